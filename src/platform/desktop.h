@@ -5,7 +5,7 @@
 
 #include "platform/window.h"
 
-/* Before nf_display_open: Ctrl+C ends the program, and with `off_screen` the display is left alone. */
+/* Before nf_display_open: with `off_screen` the display is left alone. */
 void nf_desktop_prepare(bool off_screen);
 
 void nf_window_show(nf_window *window, bool shown);

@@ -8,7 +8,6 @@
 
 void nf_desktop_prepare(bool off_screen)
 {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     if (off_screen)
         SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
 }

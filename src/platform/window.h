@@ -17,7 +17,7 @@ typedef struct nf_window_desc {
 } nf_window_desc;
 
 typedef enum nf_event_kind {
-    NF_EVENT_CLOSE, /* the close button or, with no window, an interrupt */
+    NF_EVENT_CLOSE,
     NF_EVENT_RESIZE,
     NF_EVENT_FOCUS,
     NF_EVENT_KEY, /* mouse buttons too */

@@ -14,6 +14,8 @@ bool nf_display_open(void)
                                                                       : "x11,offscreen");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    /* SDL would turn Ctrl-C and SIGTERM into an event, which nobody sees until a long load is over. */
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return false;
 
