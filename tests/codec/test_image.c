@@ -279,6 +279,7 @@ TEST(ppm_may_be_text_with_comments_and_saved_on_windows)
     ASSERT_COLORS(BYTES("\xef\xbb\xbfP3\r\n1 1 #one\r\n255\r\n1 2 3\r\n"), 0xff010203);
     ASSERT_COLORS(BYTES("P6\r\n1 1\r\n255\r\n\1\2\3"), 0xff010203);
     ASSERT_COLORS(BYTES("P6 1 1 65535\n\xff\xff\x80\0\0\0"), 0xffff8000);
+    assert_refused(BYTES("P6\r\n1 1\r\n255\r\n\1\r\n\3"), "line endings were converted");
     assert_refused(BYTES("P3 1 1 255 1 2,0 3"), "at byte 13: expected a sample");
 }
 

@@ -15,15 +15,12 @@ static nf_heightmap *read_binary(nf_text rest, nf_raw_layout layout, const nf_pr
 {
     size_t needed = (size_t)layout.width * (size_t)layout.height * (layout.type == NF_RAW_U8 ? 1 : 2);
     size_t left = (size_t)(rest.end - rest.at);
-    /* One white-space character ends the header; a writer in Windows' text mode makes it two. */
-    size_t gap = left >= needed + 2 && rest.at[0] == '\r' && rest.at[1] == '\n' ? 2 : 1;
+    size_t gap = nf_text_header_gap(rest, needed, error);
+    if (!gap)
+        return NULL;
     if (left < needed + gap) {
         nf_error_set(error, "it is too short: the header promises %dx%d, or %zu bytes, and it holds %zu",
                      layout.width, layout.height, needed, left ? left - 1 : 0);
-        return NULL;
-    }
-    if (gap == 2 && left > needed + gap) {
-        nf_error_set(error, "its line endings were converted, which has damaged its binary samples");
         return NULL;
     }
     return nf_heightmap_from_samples((const uint8_t *)rest.at + gap, layout, "PGM", progress, error);

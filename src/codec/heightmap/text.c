@@ -1,75 +1,12 @@
 #include "codec/heightmap/text.h"
 
 #include "base/checked.h"
-#include "base/decimal.h"
 #include "base/log.h"
 #include "base/memory.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { PIECE_BYTES = 1 << 18 };
-
-nf_text nf_text_of(nf_bytes file)
-{
-    const char *start = (const char *)file.data;
-    bool marked = file.size >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0;
-    return (nf_text){marked ? start + 3 : start, start + file.size};
-}
-
-/* Control characters count too, such as the Ctrl-Z that ends a DOS file. */
-static bool is_space(char character)
-{
-    return (unsigned char)character <= ' ';
-}
-
-static const char *line_end(const char *at, const char *end)
-{
-    while (at < end && *at != '\n' && *at != '\r')
-        at++;
-    return at;
-}
-
-nf_text nf_text_word(nf_text *text)
-{
-    const char *at = text->at, *end = text->end;
-    while (at < end && (is_space(*at) || *at == '#'))
-        at = *at == '#' ? line_end(at, end) : at + 1;
-    const char *start = at;
-    while (at < end && !is_space(*at) && *at != '#')
-        at++;
-    text->at = at;
-    return (nf_text){start, at};
-}
-
-bool nf_text_is(nf_text word, const char *expected)
-{
-    size_t length = strlen(expected);
-    return (size_t)(word.end - word.at) == length && strncasecmp(word.at, expected, length) == 0;
-}
-
-int nf_text_shown(nf_text word)
-{
-    return (int)NF_MIN(word.end - word.at, 40);
-}
-
-bool nf_text_number(nf_text word, double *number)
-{
-    if (word.at < word.end && nf_decimal_read(word.at, word.end, number) == word.end)
-        return true;
-    if (nf_text_is(word, "nan") || nf_text_is(word, "-nan")) {
-        *number = NAN;
-        return true;
-    }
-    char copy[128];
-    size_t length = (size_t)(word.end - word.at);
-    const char *comma = memchr(word.at, ',', length);
-    if (!comma || comma + 1 == word.end || length > sizeof copy)
-        return false;
-    memcpy(copy, word.at, length);
-    copy[comma - word.at] = '.';
-    return nf_decimal_read(copy, copy + length, number) == copy + length;
-}
 
 /* Whole lines, which one thread first counts and then reads. */
 typedef struct piece {
@@ -158,7 +95,7 @@ static bool has_one_decimal_mark(nf_bytes file, nf_text text, nf_error *error)
 static size_t split_and_count(nf_text text, text_work *work)
 {
     for (const char *at = text.at; at < text.end; work->piece_count++) {
-        const char *end = line_end(at + NF_MIN(text.end - at, PIECE_BYTES), text.end);
+        const char *end = nf_text_line_end(at + NF_MIN(text.end - at, PIECE_BYTES), text.end);
         work->pieces[work->piece_count].text = (nf_text){at, end};
         at = end;
     }

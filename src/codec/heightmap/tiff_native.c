@@ -3,7 +3,8 @@
 #include "base/checked.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "codec/heightmap/text.h"
+#include "codec/heightmap/heightmap.h"
+#include "codec/words.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,56 +1,36 @@
 /* The formats with a header of words in text: PPM, PFM and Radiance HDR. */
 #include "codec/image/types.h"
 
+#include "codec/words.h"
+
 #include <math.h>
 #include <stdio.h>
 
-enum { END = -1, HEADER_ROOM = 96 };
+enum { HEADER_ROOM = 96 };
 
-static int peek(const nf_image_reader *reader)
+static nf_text unread_text(const nf_image_reader *reader)
 {
-    return reader->position < reader->file.size ? reader->file.data[reader->position] : END;
+    const char *start = (const char *)reader->file.data;
+    return (nf_text){start + reader->position, start + reader->file.size};
 }
 
-static bool is_space(int letter)
+static nf_text read_word(nf_image_reader *reader)
 {
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
-}
-
-/* Skips comments too. */
-static void skip_space(nf_image_reader *reader)
-{
-    bool in_comment = false;
-    for (int letter; (letter = peek(reader)) != END; reader->position++) {
-        in_comment = letter == '#' || (in_comment && letter != '\n' && letter != '\r');
-        if (!in_comment && !is_space(letter))
-            break;
-    }
-}
-
-static nf_bytes read_word(nf_image_reader *reader)
-{
-    skip_space(reader);
-    size_t start = reader->position;
-    while (peek(reader) != END && peek(reader) != '#' && !is_space(peek(reader)))
-        reader->position++;
-    return (nf_bytes){reader->file.data + start, reader->position - start};
-}
-
-static bool word_is(nf_bytes word, const char *text)
-{
-    return word.size == strlen(text) && memcmp(word.data, text, word.size) == 0;
+    nf_text rest = unread_text(reader), word = nf_text_word(&rest);
+    reader->position = (size_t)(word.end - (const char *)reader->file.data);
+    return word;
 }
 
 static bool read_number(nf_image_reader *reader, uint32_t most, const char *what, uint32_t *number)
 {
-    nf_bytes word = read_word(reader);
-    uint64_t value = word.size ? 0 : UINT64_MAX;
-    for (size_t i = 0; i < word.size && value <= most; i++)
-        value = word.data[i] >= '0' && word.data[i] <= '9' ? value * 10 + word.data[i] - '0' : UINT64_MAX;
+    nf_text word = read_word(reader);
+    uint64_t value = word.at < word.end ? 0 : UINT64_MAX;
+    for (const char *digit = word.at; digit < word.end && value <= most; digit++)
+        value = *digit >= '0' && *digit <= '9' ? value * 10 + *digit - '0' : UINT64_MAX;
     *number = (uint32_t)value;
     if (value <= most)
         return true;
-    reader->position -= word.size;
+    reader->position -= (size_t)(word.end - word.at);
     return NF_DAMAGED(reader, "expected %s, a whole number up to %u", what, most);
 }
 
@@ -62,17 +42,17 @@ static bool read_size(nf_image_reader *reader, uint32_t format)
            nf_image_start(reader, format, width, height);
 }
 
-/* One space ends a header. Windows programs write two, which shows only in the file being a byte longer. */
 static const uint8_t *take_samples(nf_image_reader *reader, size_t size)
 {
-    reader->position += peek(reader) == '\r' && reader->file.size - reader->position == size + 2 ? 2 : 1;
-    return nf_image_take(reader, size, "pixels");
+    size_t gap = nf_text_header_gap(unread_text(reader), size, reader->error);
+    reader->position += gap;
+    return gap ? nf_image_take(reader, size, "pixels") : NULL;
 }
 
 bool nf_ppm_read(nf_image_reader *reader)
 {
     nf_image *image = reader->image;
-    bool is_text = !word_is(read_word(reader), "P6");
+    bool is_text = !nf_text_is(read_word(reader), "P6");
     uint32_t white;
     if (!read_size(reader, NF_FORMAT_XRGB8) || !read_number(reader, UINT16_MAX, "the value of white", &white))
         return false;
@@ -103,10 +83,10 @@ bool nf_ppm_read(nf_image_reader *reader)
 bool nf_pfm_read(nf_image_reader *reader)
 {
     nf_image *image = reader->image;
-    size_t channels = word_is(read_word(reader), "Pf") ? 1 : 3;
+    size_t channels = read_word(reader).at[1] == 'f' ? 1 : 3;
     if (!read_size(reader, NF_FORMAT_RGBA_FLOAT))
         return false;
-    nf_bytes scale = read_word(reader); /* only its sign matters: minus for little-endian */
+    nf_text scale = read_word(reader); /* only its sign matters: minus for little-endian */
     size_t count = (size_t)image->width * image->height;
     const uint8_t *from = take_samples(reader, nf_size_multiply(count, channels * sizeof(float)));
     if (!from || !reader->wants_pixels)
@@ -117,8 +97,7 @@ bool nf_pfm_read(nf_image_reader *reader)
         for (size_t channel = 0; channel < 3; channel++) {
             uint32_t bits;
             memcpy(&bits, from + (i * channels + channel % channels) * sizeof bits, sizeof bits);
-            ((uint32_t *)image->data)[i * 4 + channel] =
-                scale.data[0] == '-' ? bits : __builtin_bswap32(bits);
+            ((uint32_t *)image->data)[i * 4 + channel] = *scale.at == '-' ? bits : __builtin_bswap32(bits);
         }
         ((float *)image->data)[i * 4 + NF_ALPHA] = 1;
     }
@@ -129,22 +108,24 @@ bool nf_pfm_read(nf_image_reader *reader)
 /* Leaves the reader at the first row. */
 static bool read_hdr_header(nf_image_reader *reader, bool *bottom_first)
 {
-    nf_bytes word;
+    nf_text word;
     do { /* the settings before the size tell only how the picture was made */
         word = read_word(reader);
-        if (word_is(word, "FORMAT=32-bit_rle_xyze") || word.size == 0)
+        if (nf_text_is(word, "FORMAT=32-bit_rle_xyze") || word.at == word.end)
             return NF_DAMAGED(reader, "%s",
-                              word.size ? "XYZ colours are not supported" : "the header gives no size");
-    } while (word.data[-1] != '\n' || !(word_is(word, "-Y") || word_is(word, "+Y")));
-    *bottom_first = word_is(word, "+Y");
+                              word.at < word.end ? "XYZ colours are not supported"
+                                                 : "the header gives no size");
+    } while (word.at[-1] != '\n' || !(nf_text_is(word, "-Y") || nf_text_is(word, "+Y")));
+    *bottom_first = nf_text_is(word, "+Y");
     uint32_t width, height;
     if (!read_number(reader, UINT32_MAX, "the height", &height))
         return false;
-    if (!word_is(read_word(reader), "+X"))
+    if (!nf_text_is(read_word(reader), "+X"))
         return NF_DAMAGED(reader, "expected %s", "+X and the width");
     if (!read_number(reader, UINT32_MAX, "the width", &width))
         return false;
-    reader->position += peek(reader) == '\r' ? 2 : 1;
+    nf_text rest = unread_text(reader);
+    reader->position += rest.at < rest.end && *rest.at == '\r' ? 2 : 1;
     return nf_image_start(reader, NF_FORMAT_RGBA_FLOAT, width, height);
 }
 
