@@ -4,6 +4,7 @@
 #include "codec/heightmap/heightmap.h"
 #include "codec/image.h"
 #include "fuzz/targets.h"
+#include "kit/tiffs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,21 +44,6 @@ static void add(const fuzz_seeds *seeds, uint8_t name, const void *file, size_t 
 
 enum { SIDE = 9 };
 
-/* A little-endian TIFF of one strip, whose directory follows the samples. */
-static void add_tiff(const fuzz_seeds *seeds, const uint16_t *samples)
-{
-    enum { SHORT = 3, SIZE = SIDE * SIDE * 2 };
-    static const uint16_t TAGS[][2] = {{256, SIDE}, {257, SIDE}, {258, 16},   {259, 1},    {262, 1},
-                                       {273, 8},    {277, 1},    {278, SIDE}, {279, SIZE}, {339, 2}};
-    uint16_t words[4 + SIDE * SIDE + 1 + 6 * NF_COUNT(TAGS) + 2] = {'I' << 8 | 'I', 42, 8 + SIZE};
-    memcpy(words + 4, samples, SIZE);
-    uint16_t *directory = words + 4 + SIZE / 2;
-    *directory++ = NF_COUNT(TAGS);
-    for (size_t i = 0; i < NF_COUNT(TAGS); i++)
-        memcpy(directory + 6 * i, (uint16_t[6]){TAGS[i][0], SHORT, 1, 0, TAGS[i][1]}, 12);
-    add(seeds, 0, words, sizeof words);
-}
-
 static void make_seeds(const fuzz_seeds *seeds)
 {
     static const char *const TEXTS[] = {
@@ -75,7 +61,11 @@ static void make_seeds(const fuzz_seeds *seeds)
         add(seeds, 0, TEXTS[i], strlen(TEXTS[i]));
     for (uint8_t name = 1; name <= 4; name++)
         add(seeds, name, name == 3 ? (void *)floats : samples, name == 3 ? sizeof floats : sizeof samples);
-    add_tiff(seeds, samples);
+    for (int style = 0; style < TIFF_STYLES; style++) {
+        nf_bytes file = tiffs_make(style);
+        add(seeds, 0, file.data, file.size);
+        nf_file_unmap(file);
+    }
     nf_image image = nf_image_borrow(
         (nf_pixels){nf_format_find(NF_FORMAT_L16), samples, sizeof samples / SIDE}, SIDE, SIDE);
     for (size_t i = 0; i < NF_COUNT(PICTURES); i++) {

@@ -89,6 +89,7 @@ static fuzz_step *const STEPS[] = {
     fuzz_set_lighting,
     fuzz_set_window,
     fuzz_set_layout,
+    fuzz_set_shader,
     fuzz_use_state_block,
     fuzz_create_texture,
     fuzz_create_texture,
@@ -113,8 +114,20 @@ static fuzz_step *const STEPS[] = {
     present,
 };
 
-/* Whatever went before, a Reset brings back a device that works. */
-static void check_recovery(IDirect3DDevice9 *device)
+void fuzz_program_run(IDirect3DDevice9 *device, nf_bytes input)
+{
+    fuzz_program program = {input, device};
+    IDirect3DDevice9_SetFVF(device, D3DFVF_XYZ | D3DFVF_NORMAL | D3DFVF_TEX1);
+    IDirect3DDevice9_SetRenderState(device, D3DRS_CULLMODE, D3DCULL_NONE);
+    IDirect3DDevice9_Clear(device, 0, NULL, D3DCLEAR_ZBUFFER, 0, 1, 0);
+    IDirect3DDevice9_BeginScene(device);
+    while (program.input.size)
+        FUZZ_PICK(&program, STEPS)(&program);
+    present(&program);
+    fuzz_release_all(&program);
+}
+
+void fuzz_program_recover(IDirect3DDevice9 *device)
 {
     D3DPRESENT_PARAMETERS parameters = test_device_parameters(2, 2, D3DFMT_UNKNOWN);
     FUZZ_REQUIRE(IDirect3DDevice9_Reset(device, &parameters) == D3D_OK);
@@ -124,17 +137,10 @@ static void check_recovery(IDirect3DDevice9 *device)
 
 static bool run(nf_bytes input)
 {
-    fuzz_program program = {input, fuzz_device_open()};
-    IDirect3DDevice9_SetFVF(program.device, D3DFVF_XYZ | D3DFVF_NORMAL | D3DFVF_TEX1);
-    IDirect3DDevice9_SetRenderState(program.device, D3DRS_CULLMODE, D3DCULL_NONE);
-    IDirect3DDevice9_Clear(program.device, 0, NULL, D3DCLEAR_ZBUFFER, 0, 1, 0);
-    IDirect3DDevice9_BeginScene(program.device);
-    while (program.input.size)
-        FUZZ_PICK(&program, STEPS)(&program);
-    present(&program);
-    fuzz_release_all(&program);
-    check_recovery(program.device);
-    fuzz_device_close(program.device);
+    IDirect3DDevice9 *device = fuzz_device_open();
+    fuzz_program_run(device, input);
+    fuzz_program_recover(device);
+    fuzz_device_close(device);
     return true;
 }
 

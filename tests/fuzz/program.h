@@ -20,6 +20,11 @@ typedef struct fuzz_program {
     IDirect3DStateBlock9 *block;
 } fuzz_program;
 
+/* Any allocation may fail while it runs. */
+void fuzz_program_run(IDirect3DDevice9 *device, nf_bytes input);
+/* Requires that, whatever went before, a Reset brings back a device that works. */
+void fuzz_program_recover(IDirect3DDevice9 *device);
+
 /* `limit` is at most 256. Past the input's end every choice is 0. */
 uint32_t fuzz_below(fuzz_program *program, uint32_t limit);
 uint32_t fuzz_word(fuzz_program *program);
@@ -42,7 +47,7 @@ void fuzz_fill_bytes(fuzz_program *program, void *bytes, size_t size);
 /* Each makes a call or a few. */
 typedef void fuzz_step(fuzz_program *program);
 fuzz_step fuzz_set_render_state, fuzz_set_stage_state, fuzz_set_sampler_state, fuzz_set_transform,
-    fuzz_set_lighting, fuzz_set_window, fuzz_set_layout, fuzz_use_state_block;
+    fuzz_set_lighting, fuzz_set_window, fuzz_set_layout, fuzz_set_shader, fuzz_use_state_block;
 fuzz_step fuzz_create_texture, fuzz_create_surface, fuzz_create_buffer, fuzz_set_texture, fuzz_set_target,
     fuzz_lock_surface, fuzz_copy, fuzz_release, fuzz_reset;
 fuzz_step fuzz_clear, fuzz_draw_memory, fuzz_draw_buffers, fuzz_draw_sprites, fuzz_use_query;

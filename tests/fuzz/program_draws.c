@@ -24,9 +24,9 @@ void fuzz_draw_memory(fuzz_program *program)
     UINT used = type < NF_COUNT(STEPS) ? count * STEPS[type] + EXTRAS[type] : 0;
     float *vertices = nf_alloc((size_t)used * stride);
     uint16_t *indices = nf_alloc_array(used, sizeof *indices);
-    fuzz_fill_floats(program, vertices, (size_t)used * stride / sizeof(float),
+    fuzz_fill_floats(program, vertices, vertices ? (size_t)used * stride / sizeof(float) : 0,
                      fuzz_below(program, 3) ? 1.5f : 80);
-    if (fuzz_below(program, 3)) {
+    if (fuzz_below(program, 3) || !indices) {
         IDirect3DDevice9_DrawPrimitiveUP(program->device, type, count, vertices, stride);
     } else {
         fuzz_fill_bytes(program, indices, used * sizeof *indices);

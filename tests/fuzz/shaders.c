@@ -1,9 +1,10 @@
-/* Shader assembly and shader bytecode. Whatever the device accepts is then drawn with. */
+/* Shader assembly and shader bytecode, through all that reads them. What the device accepts is drawn with. */
 #include "base/checked.h"
 #include "base/com.h"
 #include "base/memory.h"
 #include "codec/assembly/assembly.h"
-#include "fuzz/targets.h"
+#include "d3dx/sample_table.h"
+#include "fuzz/program.h"
 #include "support/device.h"
 
 #include <math.h>
@@ -35,50 +36,122 @@ static void draw(IDirect3DDevice9 *device)
     test_device_pixel(device, 0, 0);
 }
 
-static bool draw_with(const DWORD *tokens)
+static bool set_shader(IDirect3DDevice9 *device, const DWORD *tokens)
 {
-    IDirect3DDevice9 *device = fuzz_device_open();
     IDirect3DVertexShader9 *vertex = NULL;
     IDirect3DPixelShader9 *pixel = NULL;
-    IDirect3DDevice9_CreateVertexShader(device, tokens, &vertex);
-    IDirect3DDevice9_CreatePixelShader(device, tokens, &pixel);
-    IDirect3DDevice9_SetVertexShader(device, vertex);
-    IDirect3DDevice9_SetPixelShader(device, pixel);
+    if (SUCCEEDED(IDirect3DDevice9_CreateVertexShader(device, tokens, &vertex)))
+        IDirect3DDevice9_SetVertexShader(device, vertex);
+    if (SUCCEEDED(IDirect3DDevice9_CreatePixelShader(device, tokens, &pixel)))
+        IDirect3DDevice9_SetPixelShader(device, pixel);
     bool accepted = vertex || pixel;
     nf_com_drop(vertex);
     nf_com_drop(pixel);
-    if (accepted)
-        draw(device);
-    fuzz_device_close(device);
     return accepted;
 }
 
-/* Direct3D is given no length, so only bytecode that ends within its bytes may reach the device. */
+/* Sets a constant, and then its first few members and elements. */
+static void set_constant(IDirect3DDevice9 *device, ID3DXConstantTable *constants, D3DXHANDLE handle,
+                         int depth)
+{
+    static const D3DXMATRIX MATRICES[2] = {{.m = {{1, NAN, -3e9f}}}};
+    const D3DXMATRIX *pointers[] = {&MATRICES[1], &MATRICES[0]};
+    D3DXCONSTANT_DESC desc;
+    if (!handle || depth == 3)
+        return;
+    FUZZ_REQUIRE(SUCCEEDED(ID3DXConstantTable_GetConstantDesc(constants, handle, &desc, NULL)));
+    ID3DXConstantTable_SetInt(constants, device, desc.Name, 7);
+    ID3DXConstantTable_SetValue(constants, device, handle, MATRICES, sizeof MATRICES);
+    ID3DXConstantTable_SetVectorArray(constants, device, handle, (const D3DXVECTOR4 *)MATRICES, 8);
+    ID3DXConstantTable_SetMatrixTransposePointerArray(constants, device, handle, pointers, 2);
+    set_constant(device, constants, ID3DXConstantTable_GetConstant(constants, handle, 1), depth + 1);
+    set_constant(device, constants, ID3DXConstantTable_GetConstantElement(constants, handle, 1), depth + 1);
+}
+
+static bool use_table(IDirect3DDevice9 *device, const DWORD *tokens)
+{
+    ID3DXConstantTable *constants;
+    if (FAILED(D3DXGetShaderConstantTable(tokens, &constants)) || !constants)
+        return false;
+    ID3DXConstantTable_SetDefaults(constants, device);
+    for (UINT i = 0; i < 8; i++)
+        set_constant(device, constants, ID3DXConstantTable_GetConstant(constants, NULL, i), 0);
+    nf_com_drop(constants);
+    return true;
+}
+
+static void ask_about(const DWORD *tokens, size_t size)
+{
+    D3DXSEMANTIC semantics[MAXD3DDECLLENGTH];
+    UINT count;
+    ID3DXBuffer *page;
+    FUZZ_REQUIRE(D3DXGetShaderSize(tokens) <= size);
+    D3DXGetShaderInputSemantics(tokens, semantics, &count);
+    D3DXGetShaderOutputSemantics(tokens, semantics, &count);
+    D3DXGetShaderSamplers(tokens, NULL, &count);
+    FUZZ_REQUIRE(SUCCEEDED(D3DXDisassembleShader(tokens, TRUE, NULL, &page)));
+    nf_com_drop(page);
+}
+
+/* Direct3D is given no length, so only bytecode that ends within its bytes may reach it. */
 static bool run_bytecode(nf_bytes input)
 {
-    size_t count = input.size / sizeof(uint32_t);
-    uint32_t *tokens = nf_duplicate(input.data, count * sizeof *tokens);
+    size_t count = input.size / sizeof(DWORD);
+    DWORD *tokens = nf_duplicate(input.data, count * sizeof *tokens);
     nf_output listing = {0};
-    bool accepted = nf_disassemble(tokens, count, &listing, NULL) && draw_with((const DWORD *)tokens);
+    bool accepted = nf_disassemble((const uint32_t *)tokens, count, &listing, NULL);
+    if (accepted) {
+        ask_about(tokens, input.size);
+        IDirect3DDevice9 *device = fuzz_device_open();
+        bool drawable = set_shader(device, tokens);
+        accepted = use_table(device, tokens) || drawable;
+        if (drawable)
+            draw(device);
+        fuzz_device_close(device);
+    }
     nf_free(listing.data);
     nf_free(tokens);
     return accepted;
 }
 
-static bool assemble(nf_bytes text, nf_output *bytecode)
+/* Every included file is what follows the first form feed of the file that includes it. */
+static bool open_include(const nf_includer *self, const char *name, bool system,
+                         const nf_assembly_file *parent, nf_assembly_file *file, nf_error *error)
 {
+    (void)self, (void)system;
+    const uint8_t *feed = memchr(parent->bytes.data, '\f', parent->bytes.size);
+    if (!feed)
+        return NF_FAIL(error, "no such file");
+    size_t size = parent->bytes.size - (size_t)(feed + 1 - parent->bytes.data);
+    *file = (nf_assembly_file){nf_duplicate_text(name), {nf_duplicate(feed + 1, size), size}};
+    return true;
+}
+
+static void close_include(const nf_includer *self, nf_bytes bytes)
+{
+    (void)self;
+    nf_free((void *)bytes.data);
+}
+
+static bool translate(__typeof__(nf_assemble) *translator, nf_bytes text, nf_output *result)
+{
+    static const nf_predefined DEFINITIONS[] = {{"GIVEN", "(1 + GIVEN)"}, {0}};
+    static const nf_includer INCLUDER = {open_include, close_include};
     nf_assembly_file file = {"input", text};
     nf_diagnosis diagnosis = {0};
-    bool assembled = nf_assemble(&(nf_assembly_input){&file}, bytecode, &diagnosis);
-    FUZZ_REQUIRE(assembled || diagnosis.error.message[0]);
-    return assembled;
+    bool unchecked = text.size % 2;
+    bool done =
+        translator(&(nf_assembly_input){&file, DEFINITIONS, &INCLUDER, unchecked}, result, &diagnosis);
+    FUZZ_REQUIRE(done || diagnosis.error.message[0]);
+    return done;
 }
 
 static bool run_assembly(nf_bytes text)
 {
-    nf_output bytecode = {0};
-    bool accepted =
-        assemble(text, &bytecode) && run_bytecode((nf_bytes){(uint8_t *)bytecode.data, bytecode.size});
+    nf_output expanded = {0}, bytecode = {0};
+    translate(nf_assembly_preprocess, text, &expanded);
+    bool accepted = translate(nf_assemble, text, &bytecode) && run_bytecode(nf_output_view(&bytecode));
+    nf_free(expanded.data);
     nf_free(bytecode.data);
     return accepted;
 }
@@ -99,6 +172,22 @@ static const char *const SOURCES[] = {
     ("ps_3_0\ndcl_texcoord v0\ndcl vPos.xy\ndcl_2d s0\ndsx r1, v0\ntexldd r0, v0, s0, r1, r1\n"
      "setp_lt p0, vPos.x, c0\nif_ne r0.x, c0.x\n(p0) mov r0, c3\nelse\nsincos r0.xy, v0.x\nendif\nmov oC0, "
      "r0\n"),
+    ("#ifndef ONCE\n#pragma once_more\n#define ONCE\n#include \"a.h\"\n#elif GIVEN << 2 > 7 % 2 ? 0x1f : "
+     "~1u\n"
+     "#else\n#error no\n#endif\n#line 9 \"b\"\n/* note */ \f\n#ifdef TEXT\n#undef TEXT\n#else\n"
+     "#define TEXT(a, \\\n b) #a __LINE__ __FILE__\nps.1.2\ntexcoord t0\ntexdp3 t1, t0\nlrp r0, t1, c0, "
+     "v1\n#endif\n"),
+    ("vs_2_x\ndcl_position v0\ndcl_normal v1\ndefi i1, 2, 0, 1, 0\nnrm r0, v1\ncrs r1.xyz, r0, c1\nmova "
+     "a0.y, c0.x\n"
+     "sgn r2, r0, r3, r4\nif b0\nexpp r2, r0.x\nendif\ndst oT0, r2, c[a0.y]\nm4x4 oPos, v0, c0\nlog oFog, "
+     "r1.x\n"
+     "rsq oPts, r1.y\n"),
+    "ps_1_3\ntex t0\ntexreg2ar t1, t0\ntexm3x2pad t2, t0\ntexm3x2depth t3, t0\ndp4_d2 r0, t1_bias, -v0\n",
+    "ps_1_4\ntexld r1, t0_dw.xyw\ntexcrd r5.xyz, t1\nbem r2.xy, r1, r5\nphase\ntexdepth r5\nmov r0, r1_x2\n",
+    ("ps_3_0\ndcl_color_centroid v0\ndcl vFace\ndcl_cube s0\ndcl_volume s1\ntexldb r0, v0, s0\ntexldl r1, "
+     "v0, s1\n"
+     "rep i0\nsetp_ge p0.x, r0.x, vFace\nbreakp !p0.x\ndp2add_pp r0, r0_abs, r1, c0.x\nendrep\nfrc oC0, r0\n"
+     "mov oC1, r1\n"),
 };
 
 static nf_bytes source_text(size_t index)
@@ -116,10 +205,37 @@ static void make_bytecode_seeds(const fuzz_seeds *seeds)
 {
     for (size_t i = 0; i < NF_COUNT(SOURCES); i++) {
         nf_output bytecode = {0};
-        FUZZ_REQUIRE(assemble(source_text(i), &bytecode));
-        seeds->add(seeds->context, (nf_bytes){(uint8_t *)bytecode.data, bytecode.size});
+        FUZZ_REQUIRE(translate(nf_assemble, source_text(i), &bytecode));
+        seeds->add(seeds->context, nf_output_view(&bytecode));
         nf_free(bytecode.data);
     }
+    seeds->add(seeds->context, (nf_bytes){(const uint8_t *)&SHADER, sizeof SHADER});
+}
+
+void fuzz_set_shader(fuzz_program *program)
+{
+    IDirect3DDevice9 *device = program->device;
+    uint32_t choice = fuzz_below(program, 2 * NF_COUNT(SOURCES)), first = fuzz_integer(program, 4);
+    if (choice >= NF_COUNT(SOURCES)) {
+        IDirect3DDevice9_SetVertexShader(device, NULL);
+        IDirect3DDevice9_SetPixelShader(device, NULL);
+        return;
+    }
+    nf_output bytecode = {0};
+    if (translate(nf_assemble, source_text(choice), &bytecode))
+        set_shader(device, (const DWORD *)bytecode.data);
+    nf_free(bytecode.data);
+
+    float floats[4][4];
+    int loop[4];
+    fuzz_fill_floats(program, *floats, 16, 2);
+    for (size_t i = 0; i < NF_COUNT(loop); i++)
+        loop[i] = (int)fuzz_integer(program, 4);
+    IDirect3DDevice9_SetVertexShaderConstantF(device, first, *floats, 4);
+    IDirect3DDevice9_SetPixelShaderConstantF(device, first, *floats, 4);
+    IDirect3DDevice9_SetVertexShaderConstantI(device, first / 2, loop, 1);
+    IDirect3DDevice9_SetPixelShaderConstantI(device, first / 2, loop, 1);
+    IDirect3DDevice9_SetVertexShaderConstantB(device, first / 2, loop, 4);
 }
 
 const fuzz_target fuzz_assembly_target = {"assembly", run_assembly, make_assembly_seeds};

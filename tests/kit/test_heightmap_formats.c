@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "codec/image.h"
+#include "kit/tiffs.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -130,81 +131,17 @@ TEST(pictures_give_their_grey_or_red)
                         (float[]){1, 256, 32768, 65535, 12345, 0});
 }
 
-enum { TIFF_WIDTH = 40, TIFF_HEIGHT = 21, TIFF_TILE = 16 };
-
-typedef struct tiff_style {
-    const char *mode; /* for byte order and BigTIFF */
-    int compression;
-    bool tiled, floats;
-} tiff_style;
-
-static float tiff_height(int row, int column)
+static test_path write_tiff(nf_bytes file)
 {
-    return row == 5 && column == 17 ? -500 : (float)(10 * row - column);
-}
-
-/* Cells of a thousandth of a degree about 60 north, with -500 for a void. */
-static void write_geo_tags(TIFF *tiff)
-{
-    static const TIFFFieldInfo fields[] = {
-        {33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "scale"},
-        {33922, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ties"},
-        {34735, -1, -1, TIFF_SHORT, FIELD_CUSTOM, 1, 1, "keys"},
-        {42113, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "void"},
-    };
-    TIFFMergeFieldInfo(tiff, fields, NF_COUNT(fields));
-    TIFFSetField(tiff, 33550, 3, (double[]){0.001, 0.001, 0});
-    TIFFSetField(tiff, 33922, 6, (double[]){0, 0, 0, 7, 60.0105, 0});
-    TIFFSetField(tiff, 34735, 8, (uint16_t[]){1, 1, 0, 1, 1024, 0, 1, 2});
-    TIFFSetField(tiff, 42113, "-500");
-}
-
-static TIFF *start_tiff(const test_path *path, tiff_style style, int width, int height)
-{
-    TIFF *tiff = TIFFOpen(path->text, style.mode);
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, height);
-    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, style.floats ? 32 : 16);
-    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, style.floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
-    TIFFSetField(tiff, TIFFTAG_COMPRESSION, style.compression);
-    return tiff;
-}
-
-static test_path write_tiff(tiff_style style)
-{
-    test_path path = test_scratch_path("map.TIF");
-    TIFF *tiff = start_tiff(&path, style, TIFF_WIDTH, TIFF_HEIGHT);
-    int across = style.tiled ? TIFF_TILE : TIFF_WIDTH, chunk = 0;
-    if (style.tiled)
-        TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TIFF_TILE);
-    TIFFSetField(tiff, style.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, TIFF_TILE);
-    write_geo_tags(tiff);
-    for (int top = 0; top < TIFF_HEIGHT; top += TIFF_TILE)
-        for (int left = 0; left < TIFF_WIDTH; left += across) {
-            float floats[TIFF_WIDTH * TIFF_TILE];
-            int16_t words[TIFF_WIDTH * TIFF_TILE];
-            int count = across * (style.tiled ? TIFF_TILE : NF_MIN(TIFF_TILE, TIFF_HEIGHT - top));
-            for (int i = 0; i < count; i++)
-                words[i] = (int16_t)(floats[i] = tiff_height(top + i / across, left + i % across));
-            (style.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(
-                tiff, (uint32_t)chunk++, style.floats ? (void *)floats : words,
-                count * (style.floats ? 4 : 2));
-        }
-    TIFFClose(tiff);
+    test_path path = heights_write("map.TIF", file.data, file.size);
+    nf_file_unmap(file);
     return path;
 }
 
 TEST(geotiff_reads_strips_and_tiles_with_voids_and_degrees)
 {
-    static const tiff_style styles[] = {
-        {"wl", COMPRESSION_NONE},
-        {"wb", COMPRESSION_LZW, .floats = true},
-        {"wb", COMPRESSION_ADOBE_DEFLATE, .tiled = true},
-        {"w8", COMPRESSION_PACKBITS, .tiled = true, .floats = true},
-    };
-    for (size_t i = 0; i < NF_COUNT(styles); i++) {
-        nf_heightmap *map = heights_load(write_tiff(styles[i]), NULL);
+    for (int style = 0; style < TIFF_STYLES; style++) {
+        nf_heightmap *map = heights_load(write_tiff(tiffs_make(style)), NULL);
         nf_heightmap_info info = nf_heightmap_describe(map);
         assert_int_equal(info.voids, 1);
         assert_near(info.min, 1 - TIFF_WIDTH, 0);
@@ -215,16 +152,6 @@ TEST(geotiff_reads_strips_and_tiles_with_voids_and_degrees)
                 assert_near(nf_heightmap_get(map, row, column), 10 * row - column, 1e-4);
         nf_heightmap_destroy(map);
     }
-}
-
-static test_path write_hollow_tiff(int side, int compression)
-{
-    test_path path = test_scratch_path("hollow.tif");
-    TIFF *tiff = start_tiff(&path, (tiff_style){"w", compression}, side, side);
-    TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, side);
-    TIFFWriteRawStrip(tiff, 0, (char[16]){0}, 16);
-    TIFFClose(tiff);
-    return path;
 }
 
 /* Virtual size, since an allocation that is never touched shows nowhere else. */
@@ -250,9 +177,9 @@ TEST(empty_promises_are_refused_before_any_large_allocation)
     heights_assert_refused(write_text("big.pgm", "P5 16385 16385 255 abc"), NULL, "too short");
     heights_assert_refused(write_text("big.raw", "abc"), &(nf_raw_layout){16385, 16385}, "too short");
     heights_assert_refused(heights_write("big.tga", tga, sizeof tga), NULL, "TGA");
-    heights_assert_refused(write_hollow_tiff(16385, COMPRESSION_NONE), NULL, "too short");
-    heights_assert_refused(write_hollow_tiff(16385, COMPRESSION_LZW), NULL, "too short");
-    heights_assert_refused(write_hollow_tiff(16386, COMPRESSION_LZW), NULL, "past the limit");
+    heights_assert_refused(write_tiff(tiffs_make_hollow(16385, COMPRESSION_NONE)), NULL, "too short");
+    heights_assert_refused(write_tiff(tiffs_make_hollow(16385, COMPRESSION_LZW)), NULL, "too short");
+    heights_assert_refused(write_tiff(tiffs_make_hollow(16386, COMPRESSION_LZW)), NULL, "past the limit");
     heights_assert_refused(write_text("huge.pgm", "P5 16386 2 255 abc"), NULL, "past the limit");
     heights_assert_refused(write_text("huge.asc", "ncols 4294967298 nrows 2 1 2 3 4"), NULL,
                            "past the limit");
@@ -280,7 +207,7 @@ static void load_damaged_copies(test_path path)
 
 TEST(damaged_files_give_a_map_or_a_message)
 {
-    load_damaged_copies(write_tiff((tiff_style){"wl", COMPRESSION_ADOBE_DEFLATE, .tiled = true}));
+    load_damaged_copies(write_tiff(tiffs_make(2)));
     load_damaged_copies(write_text("a.asc", GRID_HEADER "1.5 2 -9999\n4 5e1 6\n"));
     load_damaged_copies(write_text("a.pgm", "P5 3 2 255\nabcdef"));
 }
