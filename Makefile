@@ -18,7 +18,7 @@ DURATION = 600
 JOBS := $(shell nproc)
 configure = test -f build/$(1)/build.ninja || cmake --preset $(1)
 
-.PHONY: all run test sanitize dlls libraries install packages bench conformance lint format clean
+.PHONY: all run examples test sanitize dlls libraries install packages bench conformance lint format clean
 .PHONY: fuzz check-threads check-dlls check-install check-arm64
 .NOTPARALLEL:
 
@@ -29,6 +29,9 @@ all:
 
 run: all
 	build/native/ninefold terrain
+
+examples: all
+	cmake --build --preset native --target examples
 
 test:
 	@tools/need $(BUILD_PACKAGES) $(TEST_PACKAGES)
@@ -88,7 +91,7 @@ check-dlls: all dlls
 	tests/dlls/check-dlls
 
 check-install: libraries
-	@tools/need $(PACKAGE_PACKAGES) git
+	@tools/need git
 	cmake --build --preset native --target example_standalone
 	tests/package/check-install
 

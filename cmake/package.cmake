@@ -5,7 +5,7 @@ set(CPACK_PACKAGE_CONTACT "The Ninefold authors")
 set(CPACK_STRIP_FILES ON)
 
 if(WIN32)
-  install(FILES LICENSE cmake/NOTICE docs/installing.md DESTINATION .)
+  install(FILES LICENSE cmake/NOTICE docs/existing-programs.md DESTINATION .)
   set(CPACK_GENERATOR ZIP)
 else()
   set(CPACK_GENERATOR DEB)

@@ -48,6 +48,17 @@ endforeach()
 target_compile_definitions(test_examples_pictures PRIVATE NINEFOLD_BUILD="${PROJECT_BINARY_DIR}")
 add_dependencies(test_examples_pictures examples)
 
+# The manual's samples are taken out while configuring, so that the linter finds them too.
+file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} docs/extract)
+execute_process(COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract ${CMAKE_CURRENT_BINARY_DIR}/docs/blocks
+                COMMAND_ERROR_IS_FATAL ANY)
+target_include_directories(test_docs_samples PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/docs)
+target_compile_definitions(test_docs_samples PRIVATE NINEFOLD_DOCS="${CMAKE_CURRENT_BINARY_DIR}/docs")
+if(NINEFOLD_SANITIZE)
+  set_tests_properties(docs/commands PROPERTIES DISABLED ON) # they are about build/native
+endif()
+
 add_executable(scene_hashes cross/scene_hashes.c)
 set_target_properties(scene_hashes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(scene_hashes PRIVATE test_support)

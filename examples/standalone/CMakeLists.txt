@@ -1,14 +1,8 @@
-# A project of its own, to copy. It finds an installed Ninefold or, given -DNINEFOLD_GIT=URL, fetches one.
+# A project of its own, to copy. It needs an installed Ninefold.
 cmake_minimum_required(VERSION 3.25)
 project(Teapot C)
 
-if(NINEFOLD_GIT)
-  include(FetchContent)
-  FetchContent_Declare(Ninefold GIT_REPOSITORY ${NINEFOLD_GIT} GIT_TAG main)
-  FetchContent_MakeAvailable(Ninefold)
-else()
-  find_package(Ninefold REQUIRED)
-endif()
+find_package(Ninefold REQUIRED)
 
 add_executable(teapot teapot.c)
 target_link_libraries(teapot PRIVATE Ninefold::ninefold)
