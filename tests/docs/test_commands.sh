@@ -2,7 +2,7 @@
 # Usage: tests/docs/test_commands.sh BUILD [PAGE...]
 # Runs the manual's unnamed sh and console blocks. Each starts in a fresh folder that looks like a built checkout
 # and holds the files of inputs.bash.
-# shellcheck source=/dev/null disable=SC2034 # stand_ins.bash reads root and build
+# shellcheck source=/dev/null disable=SC2034,SC2317 # stand_ins.bash reads root and build; run_KIND is called by name
 here=$(realpath "$(dirname "$0")")
 root=${here%/*/*} build=$(realpath "$1") pages=" ${*:2} "
 source "$here/../viewer/common.bash"
