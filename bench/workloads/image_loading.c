@@ -18,7 +18,7 @@ static void prepare(bench *run)
     bench_paint((D3DLOCKED_RECT){(INT)painted.pitch, painted.data}, size, bench_bricks);
 
     nf_error error;
-    nf_image image = nf_image_borrow((nf_pixels){nf_format_find(how->stored)}, size, size);
+    nf_bitmap image = nf_image_borrow((nf_pixels){nf_format_find(how->stored)}, size, size);
     if (!nf_image_allocate(&image, &error))
         bench_fail(error.message);
     nf_format_convert(nf_image_level(&image, 0, 0).pixels, painted, size, size);

@@ -3,7 +3,7 @@
  * A file is recognised by its content. Pixels keep the format that the file stores, or the nearest one in
  * format/format.h, and nf_format_convert takes them from there:
  *
- *     nf_image image;
+ *     nf_bitmap image;
  *     if (!nf_image_decode(file, &image, &error)) ...
  *     nf_format_convert(mine, nf_image_level(&image, 0, 0).pixels, image.width, image.height);
  *     nf_image_free(&image);
@@ -35,7 +35,7 @@ typedef enum nf_image_type {
 
 typedef enum nf_image_shape { NF_IMAGE_FLAT, NF_IMAGE_CUBE, NF_IMAGE_VOLUME } nf_image_shape;
 
-typedef struct nf_image {
+typedef struct nf_bitmap {
     nf_image_type type;
     nf_image_shape shape;
     const nf_format *format;
@@ -45,7 +45,7 @@ typedef struct nf_image {
     uint32_t palette[256]; /* ARGB8 */
     void *storage;         /* what nf_image_free frees */
     bool out_of_memory;    /* after a failure: the file is not to blame */
-} nf_image;
+} nf_bitmap;
 
 /* A box of pixels: one mip level, or a part of one. */
 typedef struct nf_voxels {
@@ -59,24 +59,24 @@ nf_image_type nf_image_recognise(nf_bytes file);
 const char *nf_image_type_name(nf_image_type type);
 
 /* Everything but the pixels and the palette. There is nothing to free. */
-bool nf_image_describe(nf_bytes file, nf_image *image, nf_error *error);
+bool nf_image_describe(nf_bytes file, nf_bitmap *image, nf_error *error);
 
 /* Pixels that need no unpacking stay where they are, so keep the file's bytes until the image is freed. A
  * failure leaves nothing to free. */
-bool nf_image_decode(nf_bytes file, nf_image *image, nf_error *error);
+bool nf_image_decode(nf_bytes file, nf_bitmap *image, nf_error *error);
 
 /* Gives zeroed pixels to an image whose shape, format, size and levels are set. */
-bool nf_image_allocate(nf_image *image, nf_error *error);
-void nf_image_free(nf_image *image);
+bool nf_image_allocate(nf_bitmap *image, nf_error *error);
+void nf_image_free(nf_bitmap *image);
 
-uint32_t nf_image_faces(const nf_image *image);
-nf_voxels nf_image_level(const nf_image *image, uint32_t face, uint32_t level);
+uint32_t nf_image_faces(const nf_bitmap *image);
+nf_voxels nf_image_level(const nf_bitmap *image, uint32_t face, uint32_t level);
 
 /* An image of one level that borrows its pixels. */
-nf_image nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height);
+nf_bitmap nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height);
 
 /* Converts to the nearest format that the type of file can hold. Only DDS holds more than the first level's
  * first slice. Free the file's data with nf_free. */
-bool nf_image_encode(const nf_image *image, nf_image_type type, nf_bytes *file, nf_error *error);
+bool nf_image_encode(const nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error);
 
 #endif

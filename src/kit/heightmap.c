@@ -45,7 +45,7 @@ static nf_heightmap_encoding choose_encoding(const nf_heightmap *map)
 static bool write_png(const nf_heightmap *map, uint16_t *samples, const char *path, nf_error *error)
 {
     nf_pixels pixels = {nf_format_find(NF_FORMAT_L16), samples, map->info.width * (ptrdiff_t)sizeof *samples};
-    nf_image image = nf_image_borrow(pixels, (uint32_t)map->info.width, (uint32_t)map->info.height);
+    nf_bitmap image = nf_image_borrow(pixels, (uint32_t)map->info.width, (uint32_t)map->info.height);
     nf_bytes file;
     nf_error cause;
     if (!nf_image_encode(&image, NF_IMAGE_PNG, &file, &cause))

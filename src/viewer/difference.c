@@ -6,19 +6,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool load(const char *path, nf_image *picture, nf_error *error)
+static bool load(const char *path, nf_bitmap *picture, nf_error *error)
 {
     nf_bytes file;
-    nf_image stored;
+    nf_bitmap stored;
     if (!nf_file_map(path, &file, error))
         return false;
     bool loaded = nf_image_decode(file, &stored, error);
     if (loaded) {
-        *picture = (nf_image){.format = nf_format_find(NF_FORMAT_XRGB8),
-                              .width = stored.width,
-                              .height = stored.height,
-                              .depth = 1,
-                              .levels = 1};
+        *picture = (nf_bitmap){.format = nf_format_find(NF_FORMAT_XRGB8),
+                               .width = stored.width,
+                               .height = stored.height,
+                               .depth = 1,
+                               .levels = 1};
         loaded = nf_image_allocate(picture, error);
         if (loaded)
             nf_format_convert(nf_image_level(picture, 0, 0).pixels, nf_image_level(&stored, 0, 0).pixels,
@@ -30,7 +30,7 @@ static bool load(const char *path, nf_image *picture, nf_error *error)
 }
 
 /* Draws the difference over the first picture. */
-static nf_difference measure(const nf_image *first, const nf_image *second, int tolerance)
+static nf_difference measure(const nf_bitmap *first, const nf_bitmap *second, int tolerance)
 {
     nf_difference difference = {(size_t)first->width * first->height, .picture = *first};
     uint32_t *a = first->data;
@@ -58,7 +58,7 @@ static nf_difference measure(const nf_image *first, const nf_image *second, int 
 bool nf_difference_measure(const char *first_path, const char *second_path, int tolerance,
                            nf_difference *difference, nf_error *error)
 {
-    nf_image first = {0}, second = {0};
+    nf_bitmap first = {0}, second = {0};
     bool comparable = load(first_path, &first, error) && load(second_path, &second, error) &&
                       ((first.width == second.width && first.height == second.height) ||
                        NF_FAIL(error, "the pictures differ in size: %s is %ux%u and %s is %ux%u", first_path,

@@ -11,7 +11,7 @@ typedef struct nf_difference {
     double psnr; /* in dB; infinite if the pictures agree */
 
     /* The first picture, dim and grey, with differing pixels in red: the brighter, the further off. XRGB8. */
-    nf_image picture;
+    nf_bitmap picture;
 } nf_difference;
 
 /* The files may be of any kind that codec/image.h reads, and must be of one size. After a success, release

@@ -10,7 +10,7 @@ static bool recognises(const nf_info_request *request)
 /* Decodes the pixels too, so that a damaged file is never reported as sound. */
 static bool describe(const nf_info_request *request, nf_report *report, nf_error *error)
 {
-    nf_image image;
+    nf_bitmap image;
     if (!nf_image_decode(request->bytes, &image, error))
         return NF_FAIL(error, "%s: %s", request->path, error->message);
     nf_report_text(report, "container", nf_image_type_name(image.type));

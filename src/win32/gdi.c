@@ -169,7 +169,7 @@ int GetObjectA(HGDIOBJ handle, int size, void *desc)
 static nf_gdi_object *load_bitmap(nf_path path)
 {
     nf_bytes file;
-    nf_image image;
+    nf_bitmap image;
     if (!nf_file_map(path.text, &file, NULL))
         return NULL;
     nf_gdi_object *object = NULL;

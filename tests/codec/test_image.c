@@ -10,9 +10,9 @@
 
 #define BYTES(text) ((nf_bytes){(const uint8_t *)(text), sizeof(text) - 1})
 
-static nf_image decode(nf_bytes file)
+static nf_bitmap decode(nf_bytes file)
 {
-    nf_image image;
+    nf_bitmap image;
     nf_error error;
     if (!nf_image_decode(file, &image, &error))
         fail_msg("%s", error.message);
@@ -21,14 +21,14 @@ static nf_image decode(nf_bytes file)
 
 static void assert_refused(nf_bytes file, const char *words)
 {
-    nf_image image;
+    nf_bitmap image;
     nf_error error;
     assert_false(nf_image_decode(file, &image, &error));
     if (!strstr(error.message, words))
         fail_msg("\"%s\" does not say \"%s\"", error.message, words);
 }
 
-static uint32_t *colors_of(const nf_image *image, uint32_t face, uint32_t level)
+static uint32_t *colors_of(const nf_bitmap *image, uint32_t face, uint32_t level)
 {
     nf_voxels pixels = nf_image_level(image, face, level);
     uint32_t *colors = nf_alloc_array((size_t)pixels.width * pixels.height * pixels.depth, sizeof *colors);
@@ -39,7 +39,7 @@ static uint32_t *colors_of(const nf_image *image, uint32_t face, uint32_t level)
 
 static void assert_colors(nf_bytes file, const uint32_t *expected, size_t size)
 {
-    nf_image image = decode(file);
+    nf_bitmap image = decode(file);
     uint32_t *colors = colors_of(&image, 0, 0);
     assert_int_equal((size_t)image.width * image.height * 4, size);
     assert_memory_equal(colors, expected, size);
@@ -69,7 +69,7 @@ static void assert_matches_reference(const char *name, D3DFORMAT format)
 {
     static const uint32_t CROSS[6][2] = {{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}};
     nf_bytes file = map_sample("", name, ""), reference_file = map_sample("reference/", name, ".png");
-    nf_image image = decode(file), reference = decode(reference_file);
+    nf_bitmap image = decode(file), reference = decode(reference_file);
     uint32_t *expected = colors_of(&reference, 0, 0), cube = image.shape == NF_IMAGE_CUBE;
     assert_int_equal(image.format->code, format);
     assert_int_equal(image.width * (cube ? 4 : 1), reference.width);
@@ -123,7 +123,7 @@ TEST(every_sample_matches_its_reference)
 TEST(the_sample_volume_has_each_voxel_of_each_level_in_place)
 {
     nf_bytes file = map_sample("derived/", "volume_4x4x4_mips.dds", "");
-    nf_image image = decode(file);
+    nf_bitmap image = decode(file);
     assert_int_equal(image.levels, 3);
     for (uint32_t level = 0, size = 4; level < 3; level++, size /= 2) {
         uint32_t *colors = colors_of(&image, 0, level);
@@ -135,7 +135,7 @@ TEST(the_sample_volume_has_each_voxel_of_each_level_in_place)
     nf_file_unmap(file);
 }
 
-static nf_image random_image(nf_random *random, nf_image image)
+static nf_bitmap random_image(nf_random *random, nf_bitmap image)
 {
     assert_true(nf_image_allocate(&image, NULL));
     nf_voxels last = nf_image_level(&image, nf_image_faces(&image) - 1, image.levels - 1);
@@ -146,13 +146,13 @@ static nf_image random_image(nf_random *random, nf_image image)
     return image;
 }
 
-static nf_image random_flat(nf_random *random, D3DFORMAT format)
+static nf_bitmap random_flat(nf_random *random, D3DFORMAT format)
 {
     uint32_t width = 1 + nf_random_below(random, 19), height = 1 + nf_random_below(random, 9);
     return random_image(random, nf_image_borrow((nf_pixels){nf_format_find(format)}, width, height));
 }
 
-static nf_bytes encode(const nf_image *image, nf_image_type type)
+static nf_bytes encode(const nf_bitmap *image, nf_image_type type)
 {
     nf_bytes file;
     assert_true(nf_image_encode(image, type, &file, NULL));
@@ -168,9 +168,9 @@ TEST(lossless_files_give_back_the_colours_that_were_saved)
     nf_random random = {2};
     for (nf_image_type type = 0; type < NF_IMAGE_UNKNOWN; type++) {
         for (size_t which = 0; type != NF_IMAGE_JPEG && which < NF_COUNT(formats); which++) {
-            nf_image image = random_flat(&random, formats[which]);
+            nf_bitmap image = random_flat(&random, formats[which]);
             nf_bytes file = encode(&image, type);
-            nf_image back = decode(file);
+            nf_bitmap back = decode(file);
             uint32_t *before = colors_of(&image, 0, 0), *after = colors_of(&back, 0, 0);
             uint32_t opaque =
                 type == NF_IMAGE_PPM || type == NF_IMAGE_PFM || type == NF_IMAGE_HDR ? 0xff000000 : 0;
@@ -186,9 +186,9 @@ TEST(lossless_files_give_back_the_colours_that_were_saved)
 TEST(png_keeps_sixteen_bits_of_grey)
 {
     uint16_t heights[] = {0x1234, 0xfffe};
-    nf_image image = nf_image_borrow((nf_pixels){nf_format_find(D3DFMT_L16), heights, 4}, 2, 1);
+    nf_bitmap image = nf_image_borrow((nf_pixels){nf_format_find(D3DFMT_L16), heights, 4}, 2, 1);
     nf_bytes file = encode(&image, NF_IMAGE_PNG);
-    nf_image back = decode(file);
+    nf_bitmap back = decode(file);
     assert_int_equal(back.format->code, D3DFMT_L16);
     assert_memory_equal(back.data, heights, sizeof heights);
     nf_image_free(&back);
@@ -200,9 +200,9 @@ TEST(jpeg_keeps_a_gradient_close)
     uint32_t colors[40 * 24];
     for (uint32_t i = 0; i < NF_COUNT(colors); i++)
         colors[i] = 0xff000020 | i % 40 * 3 << 16 | (200 - i / 40 * 2) << 8;
-    nf_image image = nf_image_borrow((nf_pixels){nf_format_find(D3DFMT_A8R8G8B8), colors, 160}, 40, 24);
+    nf_bitmap image = nf_image_borrow((nf_pixels){nf_format_find(D3DFMT_A8R8G8B8), colors, 160}, 40, 24);
     nf_bytes file = encode(&image, NF_IMAGE_JPEG);
-    nf_image back = decode(file);
+    nf_bitmap back = decode(file);
     for (size_t i = 0; i < NF_COUNT(colors); i++)
         assert_color_near(((uint32_t *)back.data)[i], colors[i], 6);
     assert_refused((nf_bytes){file.data, file.size - 30}, "JPEG: at byte");
@@ -219,10 +219,10 @@ TEST(dds_keeps_every_format_and_shape_byte_for_byte)
         const nf_format *format = &formats[i / 3];
         if (format->kind == NF_KIND_DEPTH || format->kind == NF_KIND_NULL)
             continue;
-        nf_image image = random_image(
-            &random, (nf_image){NF_IMAGE_DDS, i % 3, format, 6, 6, i % 3 == NF_IMAGE_VOLUME ? 3 : 1, 3});
+        nf_bitmap image = random_image(
+            &random, (nf_bitmap){NF_IMAGE_DDS, i % 3, format, 6, 6, i % 3 == NF_IMAGE_VOLUME ? 3 : 1, 3});
         nf_bytes file = encode(&image, NF_IMAGE_DDS);
-        nf_image back = decode(file);
+        nf_bitmap back = decode(file);
         assert_string_equal(back.format->name, format->name);
         assert_true(back.shape == image.shape && back.depth == image.depth && back.levels == 3);
         assert_memory_equal(back.data, image.data, file.data + file.size - (uint8_t *)back.data);
@@ -233,8 +233,8 @@ TEST(dds_keeps_every_format_and_shape_byte_for_byte)
 
 TEST(dds_loads_without_flags_or_with_fewer_levels_than_declared_but_not_when_cut)
 {
-    nf_image image = random_image(
-        &(nf_random){4}, (nf_image){NF_IMAGE_DDS, NF_IMAGE_FLAT, nf_format_find(D3DFMT_DXT1), 8, 8, 1, 4});
+    nf_bitmap image = random_image(
+        &(nf_random){4}, (nf_bitmap){NF_IMAGE_DDS, NF_IMAGE_FLAT, nf_format_find(D3DFMT_DXT1), 8, 8, 1, 4});
     nf_bytes file = encode(&image, NF_IMAGE_DDS);
     uint32_t *words = (uint32_t *)file.data;
     words[2] = words[20] = words[27] = 0;
@@ -285,10 +285,10 @@ TEST(ppm_may_be_text_with_comments_and_saved_on_windows)
 
 TEST(float_files_hold_values_above_one)
 {
-    nf_image grey = decode(BYTES("Pf\n1 2\n1.0\n\x40\0\0\0\x3f\0\0\0"));
+    nf_bitmap grey = decode(BYTES("Pf\n1 2\n1.0\n\x40\0\0\0\x3f\0\0\0"));
     assert_memory_equal(grey.data, ((float[]){0.5f, 0.5f, 0.5f, 1}), 16);
     nf_image_free(&grey);
-    nf_image runs = decode(BYTES(
+    nf_bitmap runs = decode(BYTES(
         "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08\x88\x80\x87\0\1\x40\x88\0\x88\x83"));
     assert_memory_equal((float *)runs.data + 7 * 4, ((float[]){4, 2, 0, 1}), 16);
     nf_image_free(&runs);
@@ -307,7 +307,7 @@ TEST(a_header_alone_cannot_ask_for_much_memory)
 static void assert_loads_or_explains(const uint8_t *bytes, size_t size)
 {
     nf_bytes file = {nf_duplicate(bytes, size), size};
-    nf_image image;
+    nf_bitmap image;
     nf_error error = {""};
     if (nf_image_decode(file, &image, &error)) {
         nf_free(colors_of(&image, nf_image_faces(&image) - 1, image.levels - 1));
@@ -323,7 +323,7 @@ TEST(cut_or_altered_files_load_or_say_why_not)
     const D3DFORMAT formats[] = {D3DFMT_P8, D3DFMT_A8R8G8B8, D3DFMT_R5G6B5};
     nf_random random = {5};
     for (size_t i = 0; i < NF_IMAGE_UNKNOWN * NF_COUNT(formats); i++) {
-        nf_image image = random_flat(&random, formats[i / NF_IMAGE_UNKNOWN]);
+        nf_bitmap image = random_flat(&random, formats[i / NF_IMAGE_UNKNOWN]);
         nf_bytes file = encode(&image, i % NF_IMAGE_UNKNOWN);
         uint8_t *bytes = (uint8_t *)file.data;
         for (int round = 0; round < 200; round++) {

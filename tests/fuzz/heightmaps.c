@@ -66,7 +66,7 @@ static void make_seeds(const fuzz_seeds *seeds)
         add(seeds, 0, file.data, file.size);
         nf_file_unmap(file);
     }
-    nf_image image = nf_image_borrow(
+    nf_bitmap image = nf_image_borrow(
         (nf_pixels){nf_format_find(NF_FORMAT_L16), samples, sizeof samples / SIDE}, SIDE, SIDE);
     for (size_t i = 0; i < NF_COUNT(PICTURES); i++) {
         nf_bytes file;

@@ -28,7 +28,7 @@ static void make_texture(nf_bytes file, nf_image_shape shape)
 
 static bool run(nf_bytes file)
 {
-    nf_image described, image;
+    nf_bitmap described, image;
     nf_error error = {""};
     if (!nf_image_describe(file, &described, &error)) {
         FUZZ_REQUIRE(error.message[0]);
@@ -44,7 +44,7 @@ static bool run(nf_bytes file)
     return true;
 }
 
-static void add_encoded(const fuzz_seeds *seeds, nf_image image, nf_image_type type)
+static void add_encoded(const fuzz_seeds *seeds, nf_bitmap image, nf_image_type type)
 {
     nf_bytes file;
     FUZZ_REQUIRE(nf_image_allocate(&image, NULL));
@@ -74,7 +74,7 @@ static void make_seeds(const fuzz_seeds *seeds)
         TEXT_SEED("P3\n# note\n2 1\n255\n1 2 3 4 5 6\n"),
     };
     for (size_t i = 0; i < NF_COUNT(FORMATS); i++) {
-        nf_image image = nf_image_borrow((nf_pixels){nf_format_find(FORMATS[i])}, 8, 8);
+        nf_bitmap image = nf_image_borrow((nf_pixels){nf_format_find(FORMATS[i])}, 8, 8);
         for (nf_image_type type = 0; type < NF_IMAGE_UNKNOWN; type++)
             add_encoded(seeds, image, type);
         image.levels = 3;

@@ -107,7 +107,7 @@ TEST(pgm_reads_text_bytes_and_big_endian_words)
 static test_path write_picture(nf_image_type type, uint32_t format, void *pixels)
 {
     const nf_format *found = nf_format_find(format);
-    nf_image image = nf_image_borrow((nf_pixels){found, pixels, 3 * (ptrdiff_t)found->block_bytes}, 3, 2);
+    nf_bitmap image = nf_image_borrow((nf_pixels){found, pixels, 3 * (ptrdiff_t)found->block_bytes}, 3, 2);
     nf_bytes file;
     assert_true(nf_image_encode(&image, type, &file, NULL));
     test_path path = heights_write("picture", file.data, file.size);

@@ -43,7 +43,7 @@ static void read_row(void *context, size_t row, int thread)
     }
 }
 
-static bool holds_heights(const nf_image *image, nf_error *error)
+static bool holds_heights(const nf_bitmap *image, nf_error *error)
 {
     const nf_format *format = image->format;
     bool plain = format->kind == NF_KIND_UNORM || format->kind == NF_KIND_LUMINANCE ||
@@ -57,7 +57,7 @@ static bool holds_heights(const nf_image *image, nf_error *error)
 
 nf_heightmap *nf_heightmap_read_picture(nf_bytes file, const nf_progress *progress, nf_error *error)
 {
-    nf_image image;
+    nf_bitmap image;
     nf_progress_report(progress, "decoding", 0);
     if (!nf_image_describe(file, &image, error) || !holds_heights(&image, error) ||
         !nf_image_decode(file, &image, error))

@@ -116,7 +116,7 @@ static uint8_t index_at(const uint8_t *bytes, size_t x, unsigned bits)
 static bool read_runs(nf_image_reader *reader, unsigned bits)
 {
     enum { END_OF_ROW, END_OF_IMAGE, MOVE };
-    const nf_image *image = reader->image;
+    const nf_bitmap *image = reader->image;
     for (size_t x = 0, y = 0; y < image->height && (y + 1 < image->height || x < image->width);) {
         const uint8_t *code = nf_image_take(reader, 2, "run"), *values = code ? code + 1 : NULL;
         if (!code)
@@ -151,7 +151,7 @@ static uint32_t masked_channel(uint32_t pixel, uint32_t mask)
 }
 
 /* For pixels smaller than a byte, and bit fields that no Direct3D format has. */
-static void unpack_rows(const nf_image *image, const info_header *info, const uint8_t *rows, size_t pitch)
+static void unpack_rows(const nf_bitmap *image, const info_header *info, const uint8_t *rows, size_t pitch)
 {
     for (size_t y = 0; y < image->height; y++, rows += pitch) {
         uint8_t *to = (uint8_t *)image->data + (ptrdiff_t)y * image->pitch;
@@ -179,7 +179,7 @@ static bool uses_fourth_byte(const uint8_t *pixels, size_t size)
 
 static bool read_rows(nf_image_reader *reader, const info_header *info, bool is_direct)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     size_t pitch = nf_divide_up((size_t)image->width * info->bits, 32) * 4, size = pitch * image->height;
     const uint8_t *rows = nf_image_take(reader, size, "pixels");
     if (!rows)
@@ -235,7 +235,7 @@ bool nf_bmp_read(nf_image_reader *reader)
     return header && read_bitmap(reader, header->pixels_at);
 }
 
-static uint32_t stored_format(const nf_image *image)
+static uint32_t stored_format(const nf_bitmap *image)
 {
     uint32_t code = image->format->code;
     if (nf_image_has_alpha(image))
@@ -247,7 +247,7 @@ static uint32_t stored_format(const nf_image *image)
 
 /* Alpha is declared in the longer header's masks, since readers differ on the fourth byte of a plain pixel.
  */
-static bool write_bitmap(const nf_image *image, bool with_file_header, nf_bytes *file, nf_error *error)
+static bool write_bitmap(const nf_bitmap *image, bool with_file_header, nf_bytes *file, nf_error *error)
 {
     const nf_format *format = nf_format_find(stored_format(image));
     bool masked = format->code == NF_FORMAT_ARGB8 || format->code == NF_FORMAT_R5G6B5;
@@ -277,12 +277,12 @@ static bool write_bitmap(const nf_image *image, bool with_file_header, nf_bytes 
     return true;
 }
 
-bool nf_bmp_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_bmp_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     return write_bitmap(image, true, file, error);
 }
 
-bool nf_dib_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_dib_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     return write_bitmap(image, false, file, error);
 }

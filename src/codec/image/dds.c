@@ -59,7 +59,7 @@ static bool refuse_format(nf_image_reader *reader, const pixel_format *stored)
 /* A file that ends exactly after an earlier level was written that way; any other short file has been cut. */
 static bool find_levels(nf_image_reader *reader)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     uint64_t faces = nf_image_faces(image), size = nf_image_face_bytes(image, image->levels) * faces;
     for (uint32_t levels = 1; levels < image->levels; levels++) {
         if (nf_image_face_bytes(image, levels) * faces == reader->file.size - reader->position) {
@@ -75,7 +75,7 @@ static bool find_levels(nf_image_reader *reader)
 
 static bool read_shape(nf_image_reader *reader, const dds_header *header)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     image->width = header->width;
     image->height = header->height;
     image->levels = NF_CLAMP(header->levels, 1, MOST_LEVELS);
@@ -94,7 +94,7 @@ static bool read_shape(nf_image_reader *reader, const dds_header *header)
 
 bool nf_dds_read(nf_image_reader *reader)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     dds_header header;
     if (!nf_image_take(reader, sizeof header, "header"))
         return false;
@@ -142,7 +142,7 @@ static pixel_format describe_format(const nf_format *format)
     return stored;
 }
 
-static dds_header make_header(const nf_image *image)
+static dds_header make_header(const nf_bitmap *image)
 {
     dds_header header = {NF_FOURCC('D', 'D', 'S', ' '),
                          sizeof header - 4,
@@ -169,7 +169,7 @@ static dds_header make_header(const nf_image *image)
     return header;
 }
 
-bool nf_dds_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_dds_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     dds_header header = make_header(image);
     size_t palette = image->format->kind == NF_KIND_PALETTE ? PALETTE_BYTES : 0;

@@ -7,7 +7,7 @@ static uint32_t shrink(uint32_t size, uint32_t level)
     return level < 32 ? NF_MAX(size >> level, 1) : size > 0;
 }
 
-uint64_t nf_image_face_bytes(const nf_image *image, uint32_t levels)
+uint64_t nf_image_face_bytes(const nf_bitmap *image, uint32_t levels)
 {
     uint64_t total = 0;
     for (uint32_t level = 0; level < levels && image->width && image->height; level++)
@@ -16,12 +16,12 @@ uint64_t nf_image_face_bytes(const nf_image *image, uint32_t levels)
     return total;
 }
 
-uint32_t nf_image_faces(const nf_image *image)
+uint32_t nf_image_faces(const nf_bitmap *image)
 {
     return image->shape == NF_IMAGE_CUBE ? 6 : 1;
 }
 
-nf_voxels nf_image_level(const nf_image *image, uint32_t face, uint32_t level)
+nf_voxels nf_image_level(const nf_bitmap *image, uint32_t face, uint32_t level)
 {
     nf_voxels voxels = {{image->format, image->data, image->pitch, image->palette},
                         .width = image->width,
@@ -39,7 +39,7 @@ nf_voxels nf_image_level(const nf_image *image, uint32_t face, uint32_t level)
     return voxels;
 }
 
-bool nf_image_allocate(nf_image *image, nf_error *error)
+bool nf_image_allocate(nf_bitmap *image, nf_error *error)
 {
     uint64_t size = nf_image_face_bytes(image, image->levels);
     image->pitch = (ptrdiff_t)nf_format_row_bytes(image->format, image->width);
@@ -48,16 +48,16 @@ bool nf_image_allocate(nf_image *image, nf_error *error)
     return image->data || NF_FAIL(error, "out of memory for %ux%u pixels", image->width, image->height);
 }
 
-void nf_image_free(nf_image *image)
+void nf_image_free(nf_bitmap *image)
 {
     nf_free(image->storage);
     image->data = image->storage = NULL;
 }
 
-nf_image nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height)
+nf_bitmap nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height)
 {
-    nf_image image = {NF_IMAGE_UNKNOWN, NF_IMAGE_FLAT, pixels.format, width, height, 1, 1,
-                      pixels.data,      pixels.pitch};
+    nf_bitmap image = {NF_IMAGE_UNKNOWN, NF_IMAGE_FLAT, pixels.format, width, height, 1, 1,
+                       pixels.data,      pixels.pitch};
     if (pixels.palette)
         memcpy(image.palette, pixels.palette, sizeof image.palette);
     else
@@ -65,13 +65,13 @@ nf_image nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height)
     return image;
 }
 
-void nf_image_flip(nf_image *image)
+void nf_image_flip(nf_bitmap *image)
 {
     image->data = (uint8_t *)image->data + image->pitch * (image->height - 1);
     image->pitch = -image->pitch;
 }
 
-void nf_image_export(const nf_image *image, uint32_t format, void *rows, ptrdiff_t pitch, bool bottom_first)
+void nf_image_export(const nf_bitmap *image, uint32_t format, void *rows, ptrdiff_t pitch, bool bottom_first)
 {
     nf_pixels destination = {nf_format_find(format), rows, pitch, image->palette};
     if (bottom_first && image->height > 0) {
@@ -81,7 +81,7 @@ void nf_image_export(const nf_image *image, uint32_t format, void *rows, ptrdiff
     nf_format_convert(destination, nf_image_level(image, 0, 0).pixels, image->width, image->height);
 }
 
-bool nf_image_convert(const nf_image *image, uint32_t format, nf_image *converted, nf_error *error)
+bool nf_image_convert(const nf_bitmap *image, uint32_t format, nf_bitmap *converted, nf_error *error)
 {
     *converted = nf_image_borrow((nf_pixels){nf_format_find(format)}, image->width, image->height);
     if (!nf_image_allocate(converted, error))
@@ -90,7 +90,7 @@ bool nf_image_convert(const nf_image *image, uint32_t format, nf_image *converte
     return true;
 }
 
-bool nf_image_has_alpha(const nf_image *image)
+bool nf_image_has_alpha(const nf_bitmap *image)
 {
     if (image->format->code != NF_FORMAT_P8)
         return image->format->bits[NF_ALPHA] > 0;

@@ -51,7 +51,7 @@ static const uint8_t *take_samples(nf_image_reader *reader, size_t size)
 
 bool nf_ppm_read(nf_image_reader *reader)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     bool is_text = !nf_text_is(read_word(reader), "P6");
     uint32_t white;
     if (!read_size(reader, NF_FORMAT_XRGB8) || !read_number(reader, UINT16_MAX, "the value of white", &white))
@@ -82,7 +82,7 @@ bool nf_ppm_read(nf_image_reader *reader)
 
 bool nf_pfm_read(nf_image_reader *reader)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     size_t channels = read_word(reader).at[1] == 'f' ? 1 : 3;
     if (!read_size(reader, NF_FORMAT_RGBA_FLOAT))
         return false;
@@ -180,7 +180,7 @@ static bool read_hdr_row(nf_image_reader *reader, float *colors, size_t width)
 bool nf_hdr_read(nf_image_reader *reader)
 {
     enum { MOST_PIXELS_PER_BYTE = 16 };
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     bool bottom_first;
     if (!read_hdr_header(reader, &bottom_first) ||
         !nf_image_expect(reader, (size_t)image->width * image->height / MOST_PIXELS_PER_BYTE,
@@ -200,11 +200,11 @@ bool nf_hdr_read(nf_image_reader *reader)
 
 typedef void put_pixel(uint8_t *to, const float *color);
 
-static bool write_pixels(const nf_image *image, const char *header, put_pixel *put, size_t step,
+static bool write_pixels(const nf_bitmap *image, const char *header, put_pixel *put, size_t step,
                          bool bottom_first, nf_bytes *file, nf_error *error)
 {
     /* Four rows at a time, because a compressed image cannot be entered between them. */
-    nf_image band = nf_image_borrow((nf_pixels){nf_format_find(NF_FORMAT_RGBA_FLOAT)}, image->width, 4);
+    nf_bitmap band = nf_image_borrow((nf_pixels){nf_format_find(NF_FORMAT_RGBA_FLOAT)}, image->width, 4);
     size_t pitch = image->width * step;
     uint8_t *rows = nf_image_allocate(&band, error)
                         ? nf_image_start_file(file, header, strlen(header), pitch * image->height, error)
@@ -251,21 +251,21 @@ static void put_hdr(uint8_t *to, const float *color)
     to[3] = (uint8_t)(exponent + 128);
 }
 
-bool nf_ppm_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_ppm_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     char header[HEADER_ROOM];
     snprintf(header, sizeof header, "P6\n%u %u\n255\n", image->width, image->height);
     return write_pixels(image, header, put_ppm, 3, false, file, error);
 }
 
-bool nf_pfm_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_pfm_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     char header[HEADER_ROOM];
     snprintf(header, sizeof header, "PF\n%u %u\n-1.0\n", image->width, image->height);
     return write_pixels(image, header, put_pfm, 3 * sizeof(float), true, file, error);
 }
 
-bool nf_hdr_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_hdr_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     char header[HEADER_ROOM];
     snprintf(header, sizeof header, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %u +X %u\n", image->height,

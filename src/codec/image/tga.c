@@ -77,7 +77,7 @@ static bool read_runs(nf_image_reader *reader, size_t size)
     return true;
 }
 
-static void mirror_rows(const nf_image *image)
+static void mirror_rows(const nf_bitmap *image)
 {
     size_t step = image->format->block_bytes;
     for (uint32_t y = 0; y < image->height; y++) {
@@ -92,7 +92,7 @@ static void mirror_rows(const nf_image *image)
 
 bool nf_tga_read(nf_image_reader *reader)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     const tga_header *header = (const tga_header *)reader->file.data;
     if (!nf_image_take(reader, sizeof *header + header->comment_size, "header") ||
         !nf_image_start(reader, pixel_format(header), header->width, header->height) ||
@@ -121,7 +121,7 @@ bool nf_tga_read(nf_image_reader *reader)
     return true;
 }
 
-bool nf_tga_write(const nf_image *image, nf_bytes *file, nf_error *error)
+bool nf_tga_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     if (NF_MAX(image->width, image->height) > UINT16_MAX)
         return NF_FAIL(error, "a TGA file cannot hold %ux%u pixels", image->width, image->height);

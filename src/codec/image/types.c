@@ -22,7 +22,7 @@ const uint8_t *nf_image_take(nf_image_reader *reader, size_t size, const char *w
 
 bool nf_image_start(nf_image_reader *reader, uint32_t format, uint32_t width, uint32_t height)
 {
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     image->format = nf_format_find(format);
     image->width = width;
     image->height = height;
@@ -51,7 +51,7 @@ uint8_t *nf_image_start_file(nf_bytes *file, const void *header, size_t header_s
 static bool make_room(void *context, nf_raster *raster)
 {
     nf_image_reader *reader = context;
-    nf_image *image = reader->image;
+    nf_bitmap *image = reader->image;
     if (!nf_image_start(reader, raster->layout, raster->width, raster->height) ||
         (reader->wants_pixels && !nf_image_allocate(image, reader->error)))
         return false;
@@ -67,10 +67,10 @@ static bool read_raster(nf_image_reader *reader)
     return nf_raster_decode(type, reader->file, make_room, reader, reader->error);
 }
 
-static bool write_raster(nf_raster_type type, nf_raster_layout layout, const nf_image *image, nf_bytes *file,
+static bool write_raster(nf_raster_type type, nf_raster_layout layout, const nf_bitmap *image, nf_bytes *file,
                          nf_error *error)
 {
-    nf_image converted = {0};
+    nf_bitmap converted = {0};
     if (image->format->code != layout || image->pitch < 0) {
         if (!nf_image_convert(image, layout, &converted, error))
             return false;
@@ -82,7 +82,7 @@ static bool write_raster(nf_raster_type type, nf_raster_layout layout, const nf_
     return done;
 }
 
-static bool write_png(const nf_image *image, nf_bytes *file, nf_error *error)
+static bool write_png(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     bool deep = image->format->bits[NF_RED] > 8;
     nf_raster_layout layout = deep ? NF_RASTER_RGBA16 : NF_RASTER_ARGB8;
@@ -93,7 +93,7 @@ static bool write_png(const nf_image *image, nf_bytes *file, nf_error *error)
     return write_raster(NF_RASTER_PNG, layout, image, file, error);
 }
 
-static bool write_jpeg(const nf_image *image, nf_bytes *file, nf_error *error)
+static bool write_jpeg(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
     bool grey = image->format->kind == NF_KIND_LUMINANCE;
     return write_raster(NF_RASTER_JPEG, grey ? NF_RASTER_GREY8 : NF_RASTER_XRGB8, image, file, error);
@@ -136,9 +136,9 @@ nf_image_type nf_image_recognise(nf_bytes file)
                                        : NF_IMAGE_UNKNOWN;
 }
 
-static bool read_image(nf_bytes file, bool wants_pixels, nf_image *image, nf_error *error)
+static bool read_image(nf_bytes file, bool wants_pixels, nf_bitmap *image, nf_error *error)
 {
-    *image = (nf_image){nf_image_recognise(file), .depth = 1, .levels = 1};
+    *image = (nf_bitmap){nf_image_recognise(file), .depth = 1, .levels = 1};
     if (file.size == 0)
         return NF_FAIL(error, "the file is empty");
     if (image->type == NF_IMAGE_UNKNOWN)
@@ -152,17 +152,17 @@ static bool read_image(nf_bytes file, bool wants_pixels, nf_image *image, nf_err
     return NF_FAIL(error, "%s: %s", TYPES[image->type].name, cause.message);
 }
 
-bool nf_image_describe(nf_bytes file, nf_image *image, nf_error *error)
+bool nf_image_describe(nf_bytes file, nf_bitmap *image, nf_error *error)
 {
     return read_image(file, false, image, error);
 }
 
-bool nf_image_decode(nf_bytes file, nf_image *image, nf_error *error)
+bool nf_image_decode(nf_bytes file, nf_bitmap *image, nf_error *error)
 {
     return read_image(file, true, image, error);
 }
 
-bool nf_image_encode(const nf_image *image, nf_image_type type, nf_bytes *file, nf_error *error)
+bool nf_image_encode(const nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error)
 {
     *file = (nf_bytes){0};
     if (image->format->kind == NF_KIND_DEPTH || image->format->kind == NF_KIND_NULL)

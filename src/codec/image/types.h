@@ -12,12 +12,12 @@ typedef struct nf_image_reader {
     nf_bytes file;
     size_t position;
     bool wants_pixels;
-    nf_image *image; /* starts out flat, with one level; its storage is freed after a failure */
+    nf_bitmap *image; /* starts out flat, with one level; its storage is freed after a failure */
     nf_error *error;
 } nf_image_reader;
 
 typedef bool nf_image_read(nf_image_reader *reader);
-typedef bool nf_image_write(const nf_image *image, nf_bytes *file, nf_error *error);
+typedef bool nf_image_write(const nf_bitmap *image, nf_bytes *file, nf_error *error);
 
 nf_image_read nf_bmp_read, nf_dib_read, nf_tga_read, nf_dds_read, nf_ppm_read, nf_pfm_read, nf_hdr_read;
 nf_image_write nf_bmp_write, nf_dib_write, nf_tga_write, nf_dds_write, nf_ppm_write, nf_pfm_write,
@@ -41,21 +41,21 @@ const uint8_t *nf_image_take(nf_image_reader *reader, size_t size, const char *w
 bool nf_image_start(nf_image_reader *reader, uint32_t format, uint32_t width, uint32_t height);
 
 /* Makes the last row the first. */
-void nf_image_flip(nf_image *image);
+void nf_image_flip(nf_bitmap *image);
 
 /* The bytes in the first `levels` levels of one face, without padding. */
-uint64_t nf_image_face_bytes(const nf_image *image, uint32_t levels);
+uint64_t nf_image_face_bytes(const nf_bitmap *image, uint32_t levels);
 
 /* Allocates a file of `header` and `body_size` zeros. Returns where those start, or null and an error. */
 uint8_t *nf_image_start_file(nf_bytes *file, const void *header, size_t header_size, size_t body_size,
                              nf_error *error);
 
 /* Converts the first level into rows of another format. */
-void nf_image_export(const nf_image *image, uint32_t format, void *rows, ptrdiff_t pitch, bool bottom_first);
+void nf_image_export(const nf_bitmap *image, uint32_t format, void *rows, ptrdiff_t pitch, bool bottom_first);
 
 /* The same into a new image, for a writer that needs the pixels in a format of its own. */
-bool nf_image_convert(const nf_image *image, uint32_t format, nf_image *converted, nf_error *error);
+bool nf_image_convert(const nf_bitmap *image, uint32_t format, nf_bitmap *converted, nf_error *error);
 
-bool nf_image_has_alpha(const nf_image *image);
+bool nf_image_has_alpha(const nf_bitmap *image);
 
 #endif

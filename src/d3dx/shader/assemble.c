@@ -94,7 +94,7 @@ static HRESULT report(const nf_diagnosis *diagnosis, ID3DXBuffer **messages)
     return diagnosis->out_of_memory ? E_OUTOFMEMORY : *error ? D3DXERR_INVALIDDATA : D3D_OK;
 }
 
-static nf_path file_name(const nf_source *source, bool for_handler)
+static nf_path file_name(const nf_origin *source, bool for_handler)
 {
     if (!for_handler)
         return source->wide ? nf_path_wide(source->wide) : nf_path_ansi(source->ansi);
@@ -106,19 +106,19 @@ static nf_path file_name(const nf_source *source, bool for_handler)
     return name;
 }
 
-static bool open_source(nf_source *source, includer *files, nf_assembly_file *file, nf_error *error)
+static bool open_source(nf_origin *source, includer *files, nf_assembly_file *file, nf_error *error)
 {
     if (source->place == NF_FROM_FILE)
         return files->base.open(&files->base, file_name(source, files->handler).text, false, NULL, file,
                                 error);
-    if (source->place == NF_FROM_RESOURCE && !nf_source_find_resource(source, NF_DATA_RESOURCE))
+    if (source->place == NF_FROM_RESOURCE && !nf_origin_find_resource(source, NF_DATA_RESOURCE))
         return NF_FAIL(error, "the module has no such RCDATA resource");
     *file = (nf_assembly_file){source->place == NF_FROM_MEMORY ? "memory" : "resource", source->bytes};
     files->in_memory = file;
     return file->bytes.data || NF_FAIL(error, "the shader's text is null");
 }
 
-static HRESULT run(nf_source source, request asked)
+static HRESULT run(nf_origin source, request asked)
 {
     if (asked.result)
         *asked.result = NULL;
@@ -170,4 +170,4 @@ static HRESULT run(nf_source source, request asked)
 
 NF_EACH_NAMED_SOURCE(TRANSLATE_NAMED)
 TRANSLATE(, (const char *data, UINT size),
-          ((nf_source){NF_FROM_MEMORY, .bytes = {(const uint8_t *)data, size}}))
+          ((nf_origin){NF_FROM_MEMORY, .bytes = {(const uint8_t *)data, size}}))

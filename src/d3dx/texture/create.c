@@ -17,7 +17,7 @@ typedef struct request {
 
 typedef struct loader {
     request asked;
-    nf_image image;
+    nf_bitmap image;
     uint32_t first, count; /* the file's levels that are used */
     uint32_t palette[256]; /* the texture's */
 } loader;
@@ -147,7 +147,7 @@ static HRESULT load_texture(IDirect3DDevice9 *device, const loader *self, nf_tex
 
 static HRESULT create_from_image(IDirect3DDevice9 *device, loader *self, IDirect3DBaseTexture9 **out)
 {
-    const nf_image *image = &self->image;
+    const nf_bitmap *image = &self->image;
     nf_image_shape shape = self->asked.plan.shape;
     if (shape == NF_IMAGE_CUBE && image->shape != NF_IMAGE_CUBE) {
         nf_log(NF_LOG_ERROR, "a cube texture needs a DDS file with six faces");
@@ -183,7 +183,7 @@ static bool settle_filter(DWORD *filter, DWORD usual)
     return nf_filter_settle(filter, usual);
 }
 
-static HRESULT create(IDirect3DDevice9 *device, nf_source source, request asked, void *texture)
+static HRESULT create(IDirect3DDevice9 *device, nf_origin source, request asked, void *texture)
 {
     loader self = {asked};
     if (asked.mip_filter != D3DX_DEFAULT)
@@ -192,11 +192,11 @@ static HRESULT create(IDirect3DDevice9 *device, nf_source source, request asked,
         !settle_filter(&self.asked.filter, D3DX_FILTER_TRIANGLE | D3DX_FILTER_DITHER) ||
         !settle_filter(&self.asked.mip_filter, D3DX_FILTER_BOX))
         return D3DERR_INVALIDCALL;
-    HRESULT result = nf_source_decode(&source, &self.image);
+    HRESULT result = nf_origin_decode(&source, &self.image);
     if (FAILED(result))
         return result;
     result = create_from_image(device, &self, texture);
-    nf_source_close(&source, &self.image);
+    nf_origin_close(&source, &self.image);
     return result;
 }
 

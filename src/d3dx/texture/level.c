@@ -30,7 +30,7 @@ nf_image_shape nf_texture_shape(IDirect3DBaseTexture9 *texture)
 
 UINT nf_texture_faces(IDirect3DBaseTexture9 *texture)
 {
-    return nf_image_faces(&(nf_image){.shape = nf_texture_shape(texture)});
+    return nf_image_faces(&(nf_bitmap){.shape = nf_texture_shape(texture)});
 }
 
 nf_level nf_level_of_texture(IDirect3DBaseTexture9 *texture, UINT face, UINT index)

@@ -92,10 +92,10 @@ static HRESULT load_level(load self, nf_level source, const PALETTEENTRY *entrie
     return FAILED(result) ? result : nf_level_unlock(&lock, load_region(self, lock.region));
 }
 
-static HRESULT load_file(load self, nf_source source, const D3DBOX *box, D3DXIMAGE_INFO *info)
+static HRESULT load_file(load self, nf_origin source, const D3DBOX *box, D3DXIMAGE_INFO *info)
 {
-    nf_image image;
-    HRESULT result = self.level.format ? nf_source_decode(&source, &image) : D3DERR_INVALIDCALL;
+    nf_bitmap image;
+    HRESULT result = self.level.format ? nf_origin_decode(&source, &image) : D3DERR_INVALIDCALL;
     if (FAILED(result))
         return result;
     nf_region region = nf_region_whole(nf_image_level(&image, 0, 0));
@@ -104,7 +104,7 @@ static HRESULT load_file(load self, nf_source source, const D3DBOX *box, D3DXIMA
     result = nf_box_choose(box, region.box, &region.box) ? load_region(self, region) : D3DERR_INVALIDCALL;
     if (SUCCEEDED(result))
         nf_report_image(&image, 0, info);
-    nf_source_close(&source, &image);
+    nf_origin_close(&source, &image);
     return result;
 }
 

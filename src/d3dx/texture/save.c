@@ -13,7 +13,7 @@ typedef struct subject {
     IDirect3DBaseTexture9 *texture;
 } subject;
 
-static HRESULT read_levels(const subject *self, D3DBOX box, const nf_image *image)
+static HRESULT read_levels(const subject *self, D3DBOX box, const nf_bitmap *image)
 {
     HRESULT result = D3D_OK;
     for (UINT i = 0; SUCCEEDED(result) && !nf_box_is_empty(box) && i < nf_image_faces(image) * image->levels;
@@ -34,7 +34,7 @@ static HRESULT encode(const subject *self, D3DXIMAGE_FILEFORMAT type, nf_bytes *
         return D3DERR_INVALIDCALL;
     uint32_t colors[256];
     nf_pixels pixels = {self->level.format, .palette = nf_palette_from_entries(self->palette, colors)};
-    nf_image image = nf_image_borrow(pixels, box.Right - box.Left, box.Bottom - box.Top);
+    nf_bitmap image = nf_image_borrow(pixels, box.Right - box.Left, box.Bottom - box.Top);
     if (type == D3DXIFF_DDS) {
         image.shape = self->texture        ? nf_texture_shape(self->texture)
                       : self->level.volume ? NF_IMAGE_VOLUME

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "platform/path.h"
 
-bool nf_source_find_resource(nf_source *source, uintptr_t type)
+bool nf_origin_find_resource(nf_origin *source, uintptr_t type)
 {
     return source->wide
                ? nf_resource_find_wide(source->module, source->wide, (const WCHAR *)type, &source->bytes)
@@ -11,7 +11,7 @@ bool nf_source_find_resource(nf_source *source, uintptr_t type)
 }
 
 /* Finds the bytes, and a name for them in messages. */
-static HRESULT open_source(nf_source *source, nf_path *name)
+static HRESULT open_source(nf_origin *source, nf_path *name)
 {
     if (source->place == NF_FROM_MEMORY) {
         *name = (nf_path){"an image in memory"};
@@ -20,8 +20,8 @@ static HRESULT open_source(nf_source *source, nf_path *name)
     nf_error error = {"the module has no such image resource"};
     if (source->place == NF_FROM_RESOURCE) {
         *name = (nf_path){"an image resource"};
-        if (nf_source_find_resource(source, NF_DATA_RESOURCE) ||
-            nf_source_find_resource(source, NF_BITMAP_RESOURCE))
+        if (nf_origin_find_resource(source, NF_DATA_RESOURCE) ||
+            nf_origin_find_resource(source, NF_BITMAP_RESOURCE))
             return D3D_OK;
     } else {
         if (!source->ansi && !source->wide)
@@ -34,7 +34,7 @@ static HRESULT open_source(nf_source *source, nf_path *name)
     return D3DXERR_INVALIDDATA;
 }
 
-void nf_source_close(const nf_source *source, nf_image *image)
+void nf_origin_close(const nf_origin *source, nf_bitmap *image)
 {
     nf_image_free(image);
     if (source->place == NF_FROM_FILE)
@@ -42,7 +42,8 @@ void nf_source_close(const nf_source *source, nf_image *image)
 }
 
 /* With no `read`, only finds the source. */
-static HRESULT read_source(nf_source *source, bool (*read)(nf_bytes, nf_image *, nf_error *), nf_image *image)
+static HRESULT read_source(nf_origin *source, bool (*read)(nf_bytes, nf_bitmap *, nf_error *),
+                           nf_bitmap *image)
 {
     nf_path name;
     nf_error error;
@@ -50,11 +51,11 @@ static HRESULT read_source(nf_source *source, bool (*read)(nf_bytes, nf_image *,
     if (FAILED(result) || !read || read(source->bytes, image, &error))
         return result;
     nf_log(NF_LOG_ERROR, "%s: %s", name.text, error.message);
-    nf_source_close(source, image);
+    nf_origin_close(source, image);
     return image->out_of_memory ? E_OUTOFMEMORY : D3DXERR_INVALIDDATA;
 }
 
-HRESULT nf_source_decode(nf_source *source, nf_image *image)
+HRESULT nf_origin_decode(nf_origin *source, nf_bitmap *image)
 {
     return read_source(source, nf_image_decode, image);
 }
@@ -66,7 +67,7 @@ D3DRESOURCETYPE nf_resource_type(nf_image_shape shape)
                                       : D3DRTYPE_TEXTURE;
 }
 
-void nf_report_image(const nf_image *image, uint32_t first, D3DXIMAGE_INFO *info)
+void nf_report_image(const nf_bitmap *image, uint32_t first, D3DXIMAGE_INFO *info)
 {
     nf_voxels top = {.width = image->width, .height = image->height, .depth = image->depth};
     if (first > 0)
@@ -81,14 +82,14 @@ void nf_report_image(const nf_image *image, uint32_t first, D3DXIMAGE_INFO *info
                                  (D3DXIMAGE_FILEFORMAT)image->type};
 }
 
-static HRESULT get_image_info(nf_source source, D3DXIMAGE_INFO *info)
+static HRESULT get_image_info(nf_origin source, D3DXIMAGE_INFO *info)
 {
-    nf_image image = {0};
+    nf_bitmap image = {0};
     HRESULT result = read_source(&source, info ? nf_image_describe : NULL, &image);
     if (FAILED(result))
         return result;
     nf_report_image(&image, 0, info);
-    nf_source_close(&source, &image);
+    nf_origin_close(&source, &image);
     return D3D_OK;
 }
 

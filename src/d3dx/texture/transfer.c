@@ -29,7 +29,7 @@ D3DBOX nf_box_within(D3DBOX outer, D3DBOX box)
 bool nf_voxels_allocate(nf_voxels *voxels, uint32_t format, D3DBOX size)
 {
     size = nf_box_within(size, size);
-    nf_image image = {.format = nf_format_find(format), size.Right, size.Bottom, size.Back, .levels = 1};
+    nf_bitmap image = {.format = nf_format_find(format), size.Right, size.Bottom, size.Back, .levels = 1};
     *voxels = (nf_voxels){0};
     if (!nf_image_allocate(&image, NULL))
         return false;

@@ -42,7 +42,7 @@ static bool report(const nf_difference *difference, const settings *chosen, nf_e
         printf("PSNR: %.1f dB\n", difference->psnr);
 
     if (chosen->out || difference->differing) {
-        const nf_image *picture = &difference->picture;
+        const nf_bitmap *picture = &difference->picture;
         nf_file_name unused = nf_file_name_unused("difference");
         const char *path = chosen->out ? chosen->out : unused.text;
         nf_raster raster = {NF_RASTER_XRGB8, picture->width, picture->height, picture->data, picture->pitch};

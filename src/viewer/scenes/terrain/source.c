@@ -36,15 +36,15 @@ void nf_progress_bar_erase(nf_progress_bar *bar)
     bar->showing = false;
 }
 
-nf_heightmap *nf_source_load(const char *path, const nf_raw_settings *raw, nf_progress progress,
-                             nf_error *error)
+nf_heightmap *nf_load_heights(const char *path, const nf_raw_settings *raw, nf_progress progress,
+                              nf_error *error)
 {
     nf_heightmap_options options = {
         {raw->size[0], raw->size[1], (nf_raw_type)raw->type, (nf_raw_order)raw->order}, progress};
     return nf_heightmap_load(path, &options, error);
 }
 
-void nf_source_announce(const char *path, const nf_heightmap *heightmap)
+void nf_announce_reading(const char *path, const nf_heightmap *heightmap)
 {
     nf_heightmap_info info = nf_heightmap_describe(heightmap);
     if (info.assumed)
@@ -61,13 +61,13 @@ static bool describe(const nf_info_request *request, nf_report *report, nf_error
 {
     nf_progress_bar bar;
     nf_heightmap *heightmap =
-        nf_source_load(request->path, request->settings, nf_progress_bar_start(&bar), error);
+        nf_load_heights(request->path, request->settings, nf_progress_bar_start(&bar), error);
     nf_progress_bar_erase(&bar);
     if (!heightmap)
         return false;
     /* A colour picture may well be a texture, and its report names the format anyway. */
     if (nf_heightmap_kind_of(request->bytes, request->path) != NF_HEIGHTMAP_PICTURE)
-        nf_source_announce(request->path, heightmap);
+        nf_announce_reading(request->path, heightmap);
     nf_heightmap_info info = nf_heightmap_describe(heightmap);
     nf_heightmap_destroy(heightmap);
     nf_report_number(report, "width", info.width);

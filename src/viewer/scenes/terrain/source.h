@@ -34,10 +34,10 @@ typedef struct nf_progress_bar {
 nf_progress nf_progress_bar_start(nf_progress_bar *bar);
 void nf_progress_bar_erase(nf_progress_bar *bar);
 
-nf_heightmap *nf_source_load(const char *path, const nf_raw_settings *raw, nf_progress progress,
-                             nf_error *error);
+nf_heightmap *nf_load_heights(const char *path, const nf_raw_settings *raw, nf_progress progress,
+                              nf_error *error);
 
 /* Says on stderr how a file was read, if the file itself did not say. */
-void nf_source_announce(const char *path, const nf_heightmap *heightmap);
+void nf_announce_reading(const char *path, const nf_heightmap *heightmap);
 
 #endif

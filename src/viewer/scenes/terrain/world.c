@@ -116,7 +116,7 @@ static bool load_texture(IDirect3DDevice9 *device, const char *path, IDirect3DTe
     nf_bytes file;
     if (!nf_file_map(path, &file, error))
         return false;
-    nf_image image;
+    nf_bitmap image;
     nf_error cause;
     bool loaded = nf_image_describe(file, &image, &cause) &&
                   nf_succeeded(D3DXCreateTextureFromFileInMemoryEx(
@@ -154,12 +154,12 @@ bool nf_world_create(nf_world *world, IDirect3DDevice9 *device, const nf_terrain
 
     nf_progress_bar bar;
     nf_progress progress = nf_progress_bar_start(&bar);
-    world->heightmap = settings->file ? nf_source_load(settings->file, &settings->raw, progress, error)
+    world->heightmap = settings->file ? nf_load_heights(settings->file, &settings->raw, progress, error)
                                       : generate(settings, &progress, error);
     bool built = world->heightmap && build_terrain(world, device, settings, progress, error);
     nf_progress_bar_erase(&bar);
     if (built && settings->file)
-        nf_source_announce(settings->file, world->heightmap);
+        nf_announce_reading(settings->file, world->heightmap);
     return built;
 }
 
