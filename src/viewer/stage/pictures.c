@@ -1,13 +1,14 @@
 #include "viewer/stage/pictures.h"
 
-#include "base/checked.h"
+#include "base/noise.h"
 #include "base/random.h"
+#include "base/saturate.h"
 
 #include <d3dx9.h>
 #include <math.h>
 
 /* u runs from 0 to 1 to the right, v downwards. */
-typedef D3DXCOLOR painter(float u, float v);
+typedef D3DXCOLOR painter(const nf_noise *noise, float u, float v);
 
 static D3DXCOLOR rgb(D3DCOLOR color)
 {
@@ -34,7 +35,7 @@ static D3DXCOLOR with_alpha(D3DXCOLOR color, float alpha)
 /* Rises smoothly from 0 to 1 as `value` goes from `from` to `to`. */
 static float ramp(float from, float to, float value)
 {
-    float t = fminf(fmaxf((value - from) / (to - from), 0), 1);
+    float t = nf_saturate((value - from) / (to - from));
     return t * t * (3 - 2 * t);
 }
 
@@ -60,26 +61,16 @@ static float chance(int x, int y)
     return nf_random_between(&random, 0, 1);
 }
 
-/* From 0 to 1, with blotches 1/cells wide and three finer octaves. It tiles; `cells` is a power of two. */
-static float noise(float u, float v, int cells)
+/* About 0.5, and seldom beyond 0 or 1. It tiles. */
+static float mottle(const nf_noise *noise, float u, float v)
 {
-    float sum = 0, weight = 8 / 15.f;
-    for (int octave = 0; octave < 4; octave++, cells *= 2, weight /= 2) {
-        int left = (int)floorf(u * cells), top = (int)floorf(v * cells);
-        float across = ramp(0, 1, u * cells - left), down = ramp(0, 1, v * cells - top);
-        for (int corner = 0; corner < 4; corner++) {
-            int x = corner % 2, y = corner / 2;
-            sum += weight * (x ? across : 1 - across) * (y ? down : 1 - down) *
-                   chance(((left + x) & (cells - 1)) + cells, (top + y) & (cells - 1));
-        }
-    }
-    return sum;
+    return 0.5f + 0.13f * nf_noise_sample(noise, u, v);
 }
 
-static D3DXCOLOR tiles(float u, float v)
+static D3DXCOLOR tiles(const nf_noise *noise, float u, float v)
 {
     int column = (int)(4 * u), row = (int)(4 * v);
-    float own = chance(column, row), cloud = noise(u + own, v + 3 * own, 4);
+    float own = chance(column, row), cloud = mottle(noise, u + own, v + 3 * own);
     float vein = ramp(0.035f, 0, fabsf(cloud - 0.5f));
     D3DXCOLOR stone = (column + row) % 2 ? mix(rgb(0xded8cc), rgb(0xb8b0a4), 0.35f * vein)
                                          : mix(rgb(0x8894a2), rgb(0xb0b8c0), 0.35f * vein);
@@ -87,39 +78,40 @@ static D3DXCOLOR tiles(float u, float v)
     return mix(lit(stone, 0.88f + 0.18f * cloud + 0.05f * own), rgb(0x585a60), joint);
 }
 
-static D3DXCOLOR bricks(float u, float v)
+static D3DXCOLOR bricks(const nf_noise *noise, float u, float v)
 {
-    float y = 8 * v, x = 4 * u + 0.5f * ((int)y % 2), rough = noise(u, v, 32);
+    float y = 8 * v, x = 4 * u + 0.5f * ((int)y % 2), rough = mottle(noise, u, v);
     float inside = fminf(2 * from_edge(x), from_edge(y)) + 0.05f * (rough - 0.5f);
     D3DXCOLOR clay = mix(rgb(0x9a4a34), rgb(0xc47a52), chance((int)x % 4, (int)y));
     float relief = 1 + 0.22f * ramp(0.16f, 0.06f, inside) * (fraction(y) < 0.5f ? 0.6f : -1);
     return lit(mix(rgb(0xb8ac9c), lit(clay, relief), ramp(0.04f, 0.075f, inside)), 0.8f + 0.4f * rough);
 }
 
-static D3DXCOLOR grass(float u, float v)
+static D3DXCOLOR grass(const nf_noise *noise, float u, float v)
 {
-    D3DXCOLOR green = mix(rgb(0x4e8838), rgb(0x98b050), ramp(0.25f, 0.75f, noise(u, v, 4)));
-    return lit(green, 0.8f + 0.4f * noise(u, v, 32));
+    D3DXCOLOR green = mix(rgb(0x4e8838), rgb(0x98b050), ramp(0.25f, 0.75f, mottle(noise, u, v)));
+    return lit(green, 0.8f + 0.4f * mottle(noise, 2 * v, 2 * u));
 }
 
-static D3DXCOLOR grain(float u, float v)
+static D3DXCOLOR grain(const nf_noise *noise, float u, float v)
 {
-    return lit(rgb(0xffffff), 0.5f + 0.55f * (noise(u, v, 16) - 0.5f));
+    return lit(rgb(0xffffff), 0.5f + 0.55f * (mottle(noise, u, v) - 0.5f));
 }
 
-static D3DXCOLOR veins(float u, float v)
+static D3DXCOLOR veins(const nf_noise *noise, float u, float v)
 {
-    float away = fabsf(noise(u, v, 4) - 0.5f);
+    float away = fabsf(mottle(noise, u, v) - 0.5f);
     return lit(mix(rgb(0x0870d0), rgb(0x70f8ff), ramp(0.02f, 0, away)), ramp(0.05f, 0, away));
 }
 
-static D3DXCOLOR lattice(float u, float v)
+static D3DXCOLOR lattice(const nf_noise *noise, float u, float v)
 {
+    (void)noise;
     float away = powf(powf(fabsf(2 * u - 1), 3) + powf(fabsf(2 * v - 1), 3), 1 / 3.f) * 0.8f;
     return with_alpha(mix(rgb(0xc88030), rgb(0xffd070), ramp(0.5f, 0.85f, away)), away);
 }
 
-static D3DXCOLOR crate(float u, float v)
+static D3DXCOLOR crate(const nf_noise *noise, float u, float v)
 {
     float rim = fminf(from_edge(u), from_edge(v)), brace = fabsf(u + v - 1) - 0.1f;
     float from_frame = fminf(rim - 0.12f, brace * 0.7f), along = u, across = v, light;
@@ -134,42 +126,46 @@ static D3DXCOLOR crate(float u, float v)
         else if (from_edge(u) < from_edge(v))
             along = v, across = u;
     }
-    return lit(mix(rgb(0xb07c44), rgb(0xecc488), noise(along / 8, 2 * across, 16)), light);
+    return lit(mix(rgb(0xb07c44), rgb(0xecc488), mottle(noise, along / 8, 2 * across)), light);
 }
 
-static D3DXCOLOR spotlight(float u, float v)
+static D3DXCOLOR spotlight(const nf_noise *noise, float u, float v)
 {
+    (void)noise;
     return mix(rgb(0x1c2238), rgb(0xffe8b0), ramp(0.9f, 0.1f, from_centre(u, v)));
 }
 
-static D3DXCOLOR star(float u, float v)
+static D3DXCOLOR star(const nf_noise *noise, float u, float v)
 {
+    (void)noise;
     float sector = 2 * D3DX_PI * from_edge(atan2f(u - 0.5f, 0.53f - v) * 5 / (2 * D3DX_PI)) / 5;
     float outside = from_centre(u, v - 0.03f) * sinf(sector + 0.42f) - 0.35f;
     return with_alpha(mix(rgb(0xffd040), rgb(0xffffff), ramp(-0.06f, -0.045f, outside)),
                       ramp(0.015f, 0, outside));
 }
 
-static D3DXCOLOR glow(float u, float v)
+static D3DXCOLOR glow(const nf_noise *noise, float u, float v)
 {
+    (void)noise;
     float away = from_centre(u, v);
     return with_alpha(rgb(0xffffff), ramp(1, 0.3f, away) * 0.03f / (0.012f + away * away));
 }
 
-static D3DXCOLOR bubble(float u, float v)
+static D3DXCOLOR bubble(const nf_noise *noise, float u, float v)
 {
+    (void)noise;
     float away = from_centre(u, v), glint = ramp(0.26f, 0.04f, from_centre(u + 0.17f, v + 0.2f));
     float alpha = fmaxf(0.45f + 0.5f * ramp(0.4f, 1, away), glint) * ramp(0.99f, 0.95f, away);
     return with_alpha(lit(rgb(0xffffff), fmaxf(0.72f + 0.28f * ramp(0.5f, 1, away), glint)), alpha);
 }
 
-static D3DXCOLOR horizon(float u, float v)
+static D3DXCOLOR horizon(const nf_noise *noise, float u, float v)
 {
-    float land = v - 0.47f + 0.1f * (noise(u, 0, 4) - 0.5f);
+    float land = v - 0.47f + 0.1f * (mottle(noise, u, 0) - 0.5f);
     D3DXCOLOR sky = mix(rgb(0xffe8c8), rgb(0x3070d8), ramp(0, -0.3f, land));
     sky = mix(sky, rgb(0xffffff),
               fmaxf(ramp(0.2f, 0.05f, from_centre(u + 0.2f, v + 0.27f)),
-                    0.7f * ramp(0.52f, 0.75f, noise(u, 3 * v, 4))));
+                    0.7f * ramp(0.52f, 0.75f, mottle(noise, u, 3 * v))));
     return mix(sky, mix(rgb(0x281c18), rgb(0xc08850), ramp(0, 0.4f, land)), ramp(-0.004f, 0.004f, land));
 }
 
@@ -182,9 +178,9 @@ static D3DXCOLOR tree(D3DXCOLOR crown, float from_trunk, float v)
     return with_alpha(mix(crown, bark, trunk * (1 - crown.a)), fmaxf(crown.a, trunk));
 }
 
-static D3DXCOLOR fir(float u, float v)
+static D3DXCOLOR fir(const nf_noise *noise, float u, float v)
 {
-    float x = u - 0.5f, needles = noise(u, v / 2, 32) - 0.5f;
+    float x = u - 0.5f, needles = mottle(noise, u, v / 2) - 0.5f;
     float height = v - 0.02f + 0.16f * fabsf(x) * (1 - v) + 0.07f * needles, tier = fraction(height * 7);
     float outside =
         fmaxf(fabsf(x) - height * (0.24f + 0.17f * tier) - 0.02f * tier * (height > 0), height - 0.855f);
@@ -194,9 +190,9 @@ static D3DXCOLOR fir(float u, float v)
                 x, v);
 }
 
-static D3DXCOLOR broadleaf(float u, float v)
+static D3DXCOLOR broadleaf(const nf_noise *noise, float u, float v)
 {
-    float leaves = noise(u, v, 32) - 0.5f, alpha = 0, light = 0.3f;
+    float leaves = mottle(noise, u, v) - 0.5f, alpha = 0, light = 0.3f;
     for (int i = 15; i >= 0; i--) {
         float reach = 0.075f * sqrtf(i), x = u - 0.5f - reach * cosf(2.4f * i),
               y = v - 0.44f - 0.9f * reach * sinf(2.4f * i);
@@ -208,22 +204,30 @@ static D3DXCOLOR broadleaf(float u, float v)
     return tree(with_alpha(mix(rgb(0x28582a), rgb(0xa8cc58), ramp(-0.1f, 1.1f, light)), alpha), u - 0.5f, v);
 }
 
-static D3DXCOLOR trees(float u, float v)
+static D3DXCOLOR trees(const nf_noise *noise, float u, float v)
 {
-    return u < 0.5f ? fir(2 * u, v) : broadleaf(2 * u - 1, v);
+    return u < 0.5f ? fir(noise, 2 * u, v) : broadleaf(noise, 2 * u - 1, v);
 }
 
 static const struct {
     painter *paint;
     UINT width, height;
+    int features; /* of the painter's noise, as nf_noise_create takes them; 0 for none */
+    float roughness;
 } PICTURES[NF_PICTURE_COUNT] = {
-    [NF_PICTURE_TILES] = {tiles, 512, 512},   [NF_PICTURE_BRICKS] = {bricks, 256, 256},
-    [NF_PICTURE_GRASS] = {grass, 256, 256},   [NF_PICTURE_GRAIN] = {grain, 128, 128},
-    [NF_PICTURE_VEINS] = {veins, 256, 256},   [NF_PICTURE_LATTICE] = {lattice, 64, 64},
-    [NF_PICTURE_CRATE] = {crate, 256, 256},   [NF_PICTURE_SPOTLIGHT] = {spotlight, 64, 64},
-    [NF_PICTURE_STAR] = {star, 128, 128},     [NF_PICTURE_GLOW] = {glow, 64, 64},
-    [NF_PICTURE_BUBBLE] = {bubble, 128, 128}, [NF_PICTURE_HORIZON] = {horizon, 256, 256},
-    [NF_PICTURE_TREES] = {trees, 512, 256},
+    [NF_PICTURE_TILES] = {tiles, 512, 512, 4, 0.4f},
+    [NF_PICTURE_BRICKS] = {bricks, 256, 256, 32, 0.5f},
+    [NF_PICTURE_GRASS] = {grass, 256, 256, 4, 0.7f},
+    [NF_PICTURE_GRAIN] = {grain, 128, 128, 16, 0.5f},
+    [NF_PICTURE_VEINS] = {veins, 256, 256, 4, 0.45f},
+    [NF_PICTURE_LATTICE] = {lattice, 64, 64},
+    [NF_PICTURE_CRATE] = {crate, 256, 256, 16, 0.5f},
+    [NF_PICTURE_SPOTLIGHT] = {spotlight, 64, 64},
+    [NF_PICTURE_STAR] = {star, 128, 128},
+    [NF_PICTURE_GLOW] = {glow, 64, 64},
+    [NF_PICTURE_BUBBLE] = {bubble, 128, 128},
+    [NF_PICTURE_HORIZON] = {horizon, 256, 256, 4, 0.4f},
+    [NF_PICTURE_TREES] = {trees, 512, 256, 32, 0.5f},
 };
 
 static D3DCOLOR packed(D3DXCOLOR color)
@@ -231,11 +235,11 @@ static D3DCOLOR packed(D3DXCOLOR color)
     const float channels[] = {color.a, color.r, color.g, color.b};
     D3DCOLOR bits = 0;
     for (int i = 0; i < 4; i++)
-        bits = bits << 8 | (D3DCOLOR)(NF_CLAMP(channels[i], 0, 1) * 255 + 0.5f);
+        bits = bits << 8 | (D3DCOLOR)(nf_saturate(channels[i]) * 255 + 0.5f);
     return bits;
 }
 
-static HRESULT paint(IDirect3DTexture9 *texture, nf_picture picture)
+static HRESULT paint(IDirect3DTexture9 *texture, nf_picture picture, const nf_noise *noise)
 {
     D3DLOCKED_RECT locked;
     HRESULT result = IDirect3DTexture9_LockRect(texture, 0, &locked, NULL, 0);
@@ -245,7 +249,7 @@ static HRESULT paint(IDirect3DTexture9 *texture, nf_picture picture)
     for (UINT y = 0; y < height; y++) {
         D3DCOLOR *row = (D3DCOLOR *)((BYTE *)locked.pBits + y * locked.Pitch);
         for (UINT x = 0; x < width; x++)
-            row[x] = packed(PICTURES[picture].paint((x + 0.5f) / width, (y + 0.5f) / height));
+            row[x] = packed(PICTURES[picture].paint(noise, (x + 0.5f) / width, (y + 0.5f) / height));
     }
     IDirect3DTexture9_UnlockRect(texture, 0);
     return D3DXFilterTexture((IDirect3DBaseTexture9 *)texture, NULL, 0, D3DX_FILTER_BOX);
@@ -253,11 +257,17 @@ static HRESULT paint(IDirect3DTexture9 *texture, nf_picture picture)
 
 HRESULT nf_picture_create(IDirect3DDevice9 *device, nf_picture picture, IDirect3DTexture9 **texture)
 {
+    enum { NOISE_SIDE = 256 };
+    nf_noise noise = {0};
+    if (PICTURES[picture].features && !nf_noise_create(&noise, NOISE_SIDE, PICTURES[picture].features,
+                                                       PICTURES[picture].roughness, picture))
+        return E_OUTOFMEMORY;
     HRESULT result = IDirect3DDevice9_CreateTexture(device, PICTURES[picture].width, PICTURES[picture].height,
                                                     0, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED, texture, NULL);
-    if (SUCCEEDED(result) && FAILED(result = paint(*texture, picture))) {
+    if (SUCCEEDED(result) && FAILED(result = paint(*texture, picture, &noise))) {
         IDirect3DTexture9_Release(*texture);
         *texture = NULL;
     }
+    nf_noise_destroy(&noise);
     return result;
 }
