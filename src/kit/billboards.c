@@ -65,8 +65,7 @@ HRESULT nf_billboards_create(IDirect3DDevice9 *device, const nf_billboards_desc 
                              nf_billboards **billboards)
 {
     nf_error error;
-    *billboards = NULL;
-    if (!nf_billboards_check(desc, &error))
+    if (!nf_create_begin(device, desc, billboards, &error) || !nf_billboards_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_billboards *made = nf_alloc(sizeof *made);
     if (!made)

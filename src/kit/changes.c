@@ -1,6 +1,7 @@
 #include "kit/changes.h"
 
 #include "base/com.h"
+#include "base/float_bits.h"
 
 #include <assert.h>
 #include <string.h>
@@ -90,9 +91,7 @@ void nf_change_render(nf_changes *changes, D3DRENDERSTATETYPE name, DWORD value)
 
 void nf_change_render_float(nf_changes *changes, D3DRENDERSTATETYPE name, float value)
 {
-    DWORD bits;
-    memcpy(&bits, &value, sizeof bits);
-    nf_change_render(changes, name, bits);
+    nf_change_render(changes, name, nf_float_bits(value));
 }
 
 void nf_change_stage(nf_changes *changes, DWORD stage, D3DTEXTURESTAGESTATETYPE name, DWORD value)

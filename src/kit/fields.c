@@ -41,6 +41,13 @@ bool nf_field_within(const char *parent, nf_error *error)
     return false;
 }
 
+bool nf_create_begin(const IDirect3DDevice9 *device, const void *desc, void *made, nf_error *error)
+{
+    if (made)
+        *(void **)made = NULL;
+    return (device && desc && made) || NF_FAIL(error, "an argument is null");
+}
+
 HRESULT nf_refuse(const char *call, const char *reason)
 {
     nf_log(NF_LOG_ERROR, "%s: %s", call, reason);

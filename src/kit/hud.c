@@ -54,12 +54,8 @@ bool nf_hud_check(const nf_hud_desc *desc, nf_error *error)
 
 HRESULT nf_hud_create(IDirect3DDevice9 *device, const nf_hud_desc *desc, nf_hud **hud)
 {
-    if (hud)
-        *hud = NULL;
-    if (!device || !desc || !hud)
-        return nf_refuse(__func__, "an argument is null");
     nf_error error;
-    if (!nf_hud_check(desc, &error))
+    if (!nf_create_begin(device, desc, hud, &error) || !nf_hud_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_hud *self = nf_alloc(sizeof *self);
     if (!self)

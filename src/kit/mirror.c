@@ -44,8 +44,7 @@ static void adopt(nf_mirror *mirror, const nf_mirror_desc *desc)
 HRESULT nf_mirror_create(IDirect3DDevice9 *device, const nf_mirror_desc *desc, nf_mirror **mirror)
 {
     nf_error error;
-    *mirror = NULL;
-    if (!nf_mirror_check(desc, &error))
+    if (!nf_create_begin(device, desc, mirror, &error) || !nf_mirror_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_mirror *made = nf_alloc(sizeof *made);
     if (!made)

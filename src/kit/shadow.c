@@ -37,8 +37,7 @@ static void adopt(nf_shadow *shadow, const nf_shadow_desc *desc)
 HRESULT nf_shadow_create(IDirect3DDevice9 *device, const nf_shadow_desc *desc, nf_shadow **shadow)
 {
     nf_error error;
-    *shadow = NULL;
-    if (!nf_shadow_check(desc, &error))
+    if (!nf_create_begin(device, desc, shadow, &error) || !nf_shadow_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_shadow *made = nf_alloc(sizeof *made);
     if (!made)

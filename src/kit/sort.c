@@ -1,6 +1,7 @@
 /* A radix sort on depth: linear in the count, and stable, so equally deep things do not flicker. */
 #include <ninefold/sort.h>
 
+#include "base/float_bits.h"
 #include "base/memory.h"
 #include "kit/sight.h"
 
@@ -16,8 +17,7 @@ typedef struct entry {
 /* An integer that rises as the float falls. */
 static uint32_t falling_key(float depth)
 {
-    uint32_t bits;
-    memcpy(&bits, &depth, sizeof bits);
+    uint32_t bits = nf_float_bits(depth);
     return bits >> 31 ? bits : bits ^ 0x7fffffff;
 }
 

@@ -3,9 +3,11 @@
 
 #include <math.h>
 #include <ninefold/billboards.h>
+#include <ninefold/hud.h>
 #include <ninefold/mirror.h>
 #include <ninefold/particles.h>
 #include <ninefold/shadow.h>
+#include <ninefold/terrain.h>
 #include <stdlib.h>
 
 static room quiet_room(void)
@@ -49,6 +51,28 @@ TEST(bad_mirrors_and_shadows)
     REFUSES(shadow, receiver.normal, (D3DXVECTOR3){0, 0, 0});
     REFUSES(shadow, receiver.up, (D3DXVECTOR3){NAN, 0, 0});
     REFUSES(shadow, receiver.width, 0);
+    room_close(&place);
+}
+
+#define REFUSES_NULL(kind)                                                                   \
+    do {                                                                                     \
+        nf_##kind##_desc desc = nf_##kind##_defaults();                                      \
+        nf_##kind *made = (nf_##kind *)&desc;                                                \
+        assert_int_equal(nf_##kind##_create(NULL, &desc, &made), D3DERR_INVALIDCALL);        \
+        assert_null(made);                                                                   \
+        assert_int_equal(nf_##kind##_create(place.device, NULL, &made), D3DERR_INVALIDCALL); \
+        assert_int_equal(nf_##kind##_create(place.device, &desc, NULL), D3DERR_INVALIDCALL); \
+    } while (0)
+
+TEST(null_arguments)
+{
+    room place = quiet_room();
+    REFUSES_NULL(mirror);
+    REFUSES_NULL(shadow);
+    REFUSES_NULL(billboards);
+    REFUSES_NULL(particles);
+    REFUSES_NULL(terrain);
+    REFUSES_NULL(hud);
     room_close(&place);
 }
 

@@ -109,8 +109,7 @@ static HRESULT create_parts(IDirect3DDevice9 *device, const nf_particles_desc *d
 HRESULT nf_particles_create(IDirect3DDevice9 *device, const nf_particles_desc *desc, nf_particles **particles)
 {
     nf_error error;
-    *particles = NULL;
-    if (!nf_particles_check(desc, &error))
+    if (!nf_create_begin(device, desc, particles, &error) || !nf_particles_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_particles *made = nf_alloc(sizeof *made);
     HRESULT result = made ? create_parts(device, desc, made) : E_OUTOFMEMORY;

@@ -166,8 +166,7 @@ static HRESULT build(nf_terrain *terrain)
 HRESULT nf_terrain_create(IDirect3DDevice9 *device, const nf_terrain_desc *desc, nf_terrain **terrain)
 {
     nf_error error;
-    *terrain = NULL;
-    if (!nf_terrain_check(desc, &error))
+    if (!nf_create_begin(device, desc, terrain, &error) || !nf_terrain_check(desc, &error))
         return nf_refuse(__func__, error.message);
     nf_terrain *made = nf_alloc(sizeof *made);
     if (!made)

@@ -2,9 +2,9 @@
 
 #include "base/checked.h"
 #include "base/com.h"
+#include "base/float_bits.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { FLOOR_SIZE = 160 };
 
@@ -55,9 +55,7 @@ void nf_stage_set(nf_stage *stage, D3DRENDERSTATETYPE state, DWORD value)
 
 void nf_stage_set_float(nf_stage *stage, D3DRENDERSTATETYPE state, float value)
 {
-    DWORD bits;
-    memcpy(&bits, &value, sizeof bits);
-    nf_stage_set(stage, state, bits);
+    nf_stage_set(stage, state, nf_float_bits(value));
 }
 
 static nf_camera camera_at(const nf_viewpoint *view, const nf_scene_frame *frame)
