@@ -4,7 +4,8 @@ if(WIN32)
 endif()
 
 add_library(example_support STATIC example.c)
-target_link_libraries(example_support PUBLIC ninefold_kit ninefold_d3dx ninefold_d3d9 ninefold_platform)
+target_link_libraries(example_support PUBLIC ninefold_kit ninefold_d3dx ninefold_d3d9)
+ninefold_packages(example_support sdl2)
 
 add_custom_target(examples)
 file(GLOB programs CONFIGURE_DEPENDS *.c)

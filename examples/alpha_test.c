@@ -13,8 +13,6 @@ int main(int argc, char **argv)
     example app;
     IDirect3DDevice9 *device = example_open(&app, argc, argv, D3DMULTISAMPLE_NONE);
     IDirect3DTexture9 *texture = create_texture(device, fence);
-    ID3DXMesh *teapot;
-    CHECK(D3DXCreateTeapot(device, &teapot, NULL));
 
     IDirect3DDevice9_SetRenderState(device, D3DRS_ALPHATESTENABLE, TRUE);
     IDirect3DDevice9_SetRenderState(device, D3DRS_ALPHAFUNC, D3DCMP_GREATEREQUAL);
@@ -26,9 +24,8 @@ int main(int argc, char **argv)
 
         set_material(device, D3DCOLOR_XRGB(0, 190, 210));
         IDirect3DDevice9_SetTexture(device, 0, NULL);
-        ID3DXMesh_DrawSubset(teapot, 0);
+        ID3DXMesh_DrawSubset(app.teapot, 0);
     }
-    ID3DXMesh_Release(teapot);
     IDirect3DTexture9_Release(texture);
     return example_close(&app);
 }

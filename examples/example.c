@@ -1,8 +1,6 @@
 #include "example.h"
 
-#include "platform/window.h"
-
-#include <SDL_timer.h>
+#include <SDL.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +10,14 @@ void example_check(HRESULT result, const char *call)
         fprintf(stderr, "error 0x%08x from %s\n", (unsigned)result, call);
         exit(1);
     }
+}
+
+/* Where it finds no desktop, SDL falls back on windows that nobody sees. */
+static bool has_display(void)
+{
+    return (getenv("DISPLAY") || getenv("WAYLAND_DISPLAY")) && SDL_Init(SDL_INIT_VIDEO) == 0 &&
+           strcmp(SDL_GetCurrentVideoDriver(), "offscreen") != 0 &&
+           strcmp(SDL_GetCurrentVideoDriver(), "dummy") != 0;
 }
 
 /* Leaves either a window or the name of a file. */
@@ -24,11 +30,12 @@ static void choose_output(example *app, int argc, char **argv)
     }
     if (argc == 2) {
         snprintf(app->file, sizeof app->file, "%s", argv[1]);
-    } else if (nf_display_open()) {
-        nf_error error;
-        app->window = nf_window_create(&(nf_window_desc){name, EXAMPLE_WIDTH, EXAMPLE_HEIGHT}, &error);
+    } else if (has_display()) {
+        /* Outside Windows, an HWND is an SDL window. */
+        app->window = SDL_CreateWindow(name, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, EXAMPLE_WIDTH,
+                                       EXAMPLE_HEIGHT, 0);
         if (!app->window) {
-            fprintf(stderr, "%s\n", error.message);
+            fprintf(stderr, "cannot open a window: %s\n", SDL_GetError());
             exit(1);
         }
     } else {
@@ -74,6 +81,7 @@ IDirect3DDevice9 *example_open(example *app, int argc, char **argv, D3DMULTISAMP
     CHECK(IDirect3D9_CreateDevice(direct3d, D3DADAPTER_DEFAULT, D3DDEVTYPE_HAL, app->window,
                                   D3DCREATE_HARDWARE_VERTEXPROCESSING, &present, &app->device));
     IDirect3D9_Release(direct3d);
+    CHECK(D3DXCreateTeapot(app->device, &app->teapot, NULL));
     set_camera_and_light(app->device);
     return app->device;
 }
@@ -98,8 +106,8 @@ bool example_frame(example *app)
             return false;
         }
         CHECK(IDirect3DDevice9_Present(app->device, NULL, NULL, NULL, NULL));
-        for (nf_event event; nf_event_next(&event, 0);)
-            if (event.kind == NF_EVENT_CLOSE || (event.kind == NF_EVENT_KEY && event.key == NF_KEY_ESCAPE))
+        for (SDL_Event event; SDL_PollEvent(&event);)
+            if (event.type == SDL_QUIT || (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE))
                 return false;
         app->seconds = SDL_GetTicks() / 1000.0f;
     }
@@ -112,11 +120,9 @@ bool example_frame(example *app)
 
 int example_close(example *app)
 {
+    ID3DXMesh_Release(app->teapot);
     IDirect3DDevice9_Release(app->device);
-    if (app->window) {
-        nf_window_destroy(app->window);
-        nf_display_close();
-    }
+    SDL_Quit();
     return 0;
 }
 

@@ -16,7 +16,8 @@ enum { EXAMPLE_WIDTH = 640, EXAMPLE_HEIGHT = 480 };
 
 typedef struct example {
     IDirect3DDevice9 *device;
-    float seconds; /* since the start; 0 in a file */
+    ID3DXMesh *teapot; /* something to draw */
+    float seconds;     /* since the start; 0 in a file */
 
     struct SDL_Window *window;
     char file[1024];

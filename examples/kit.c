@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 {
     example app;
     room scene = {example_open(&app, argc, argv, D3DMULTISAMPLE_4_SAMPLES)};
-    CHECK(D3DXCreateTeapot(scene.device, &scene.teapot, NULL));
+    scene.teapot = app.teapot;
 
     nf_shadow_desc shadow = nf_shadow_defaults();
     shadow.receiver = (nf_panel){.centre = {0, -3, -0.5f}, .normal = {0, 1, 0}, .width = 12, .height = 7};
@@ -64,6 +64,5 @@ int main(int argc, char **argv)
     nf_particles_destroy(scene.fire);
     nf_mirror_destroy(scene.mirror);
     nf_shadow_destroy(scene.shadow);
-    ID3DXMesh_Release(scene.teapot);
     return example_close(&app);
 }

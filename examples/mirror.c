@@ -20,15 +20,13 @@ int main(int argc, char **argv)
 {
     example app;
     IDirect3DDevice9 *device = example_open(&app, argc, argv, D3DMULTISAMPLE_NONE);
-    ID3DXMesh *teapot;
-    CHECK(D3DXCreateTeapot(device, &teapot, NULL));
     IDirect3DDevice9_SetRenderState(device, D3DRS_SRCBLEND, D3DBLEND_SRCALPHA);
     IDirect3DDevice9_SetRenderState(device, D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA);
     IDirect3DDevice9_SetRenderState(device, D3DRS_STENCILREF, 1);
     while (example_frame(&app)) {
         D3DXMATRIX world, reflection;
         D3DXMatrixTranslation(&world, 2 * cosf(app.seconds), -1.7f, -1.5f);
-        draw_teapot(device, teapot, &world);
+        draw_teapot(device, app.teapot, &world);
 
         /* Mark where the glass shows. */
         IDirect3DDevice9_SetRenderState(device, D3DRS_STENCILENABLE, TRUE);
@@ -44,7 +42,7 @@ int main(int argc, char **argv)
         IDirect3DDevice9_Clear(device, 0, NULL, D3DCLEAR_ZBUFFER, 0, 1, 0);
         D3DXMatrixReflect(&reflection, &(D3DXPLANE){0, 0, -1, 2});
         IDirect3DDevice9_SetRenderState(device, D3DRS_CULLMODE, D3DCULL_CW);
-        draw_teapot(device, teapot, D3DXMatrixMultiply(&world, &world, &reflection));
+        draw_teapot(device, app.teapot, D3DXMatrixMultiply(&world, &world, &reflection));
         IDirect3DDevice9_SetRenderState(device, D3DRS_CULLMODE, D3DCULL_CCW);
 
         IDirect3DDevice9_SetRenderState(device, D3DRS_ALPHABLENDENABLE, TRUE);
@@ -52,6 +50,5 @@ int main(int argc, char **argv)
         IDirect3DDevice9_SetRenderState(device, D3DRS_ALPHABLENDENABLE, FALSE);
         IDirect3DDevice9_SetRenderState(device, D3DRS_STENCILENABLE, FALSE);
     }
-    ID3DXMesh_Release(teapot);
     return example_close(&app);
 }

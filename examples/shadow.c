@@ -5,8 +5,6 @@ int main(int argc, char **argv)
 {
     example app;
     IDirect3DDevice9 *device = example_open(&app, argc, argv, D3DMULTISAMPLE_NONE);
-    ID3DXMesh *teapot;
-    CHECK(D3DXCreateTeapot(device, &teapot, NULL));
     D3DXMATRIX flatten, world;
     const D3DXVECTOR4 towards_light = {-0.36f, 0.48f, -0.8f, 0};
     D3DXMatrixShadow(&flatten, &towards_light, &(D3DXPLANE){0, 1, 0, 3});
@@ -28,7 +26,7 @@ int main(int argc, char **argv)
         world._43 = -1;
         IDirect3DDevice9_SetTransform(device, D3DTS_WORLD, &world);
         set_material(device, D3DCOLOR_XRGB(250, 170, 0));
-        ID3DXMesh_DrawSubset(teapot, 0);
+        ID3DXMesh_DrawSubset(app.teapot, 0);
 
         /* The bias lifts the shadow just clear of the floor's own depth. */
         IDirect3DDevice9_SetRenderState(device, D3DRS_STENCILENABLE, TRUE);
@@ -36,11 +34,10 @@ int main(int argc, char **argv)
         IDirect3DDevice9_SetRenderState(device, D3DRS_DEPTHBIAS, float_bits(-0.0001f));
         IDirect3DDevice9_SetTransform(device, D3DTS_WORLD, D3DXMatrixMultiply(&world, &world, &flatten));
         set_material(device, D3DCOLOR_ARGB(128, 0, 0, 0));
-        ID3DXMesh_DrawSubset(teapot, 0);
+        ID3DXMesh_DrawSubset(app.teapot, 0);
         IDirect3DDevice9_SetRenderState(device, D3DRS_DEPTHBIAS, 0);
         IDirect3DDevice9_SetRenderState(device, D3DRS_ALPHABLENDENABLE, FALSE);
         IDirect3DDevice9_SetRenderState(device, D3DRS_STENCILENABLE, FALSE);
     }
-    ID3DXMesh_Release(teapot);
     return example_close(&app);
 }

@@ -52,7 +52,7 @@ static void set_matrix(IDirect3DDevice9 *device, UINT first, const D3DXMATRIX *m
     IDirect3DDevice9_SetVertexShaderConstantF(device, first, D3DXMatrixTranspose(&columns, matrix)->m[0], 4);
 }
 
-static void draw_scene(const example *app, ID3DXMesh *teapot, const D3DXMATRIX *to_screen)
+static void draw_scene(const example *app, const D3DXMATRIX *to_screen)
 {
     D3DXMATRIX world;
     set_matrix(app->device, 4, to_screen);
@@ -64,15 +64,13 @@ static void draw_scene(const example *app, ID3DXMesh *teapot, const D3DXMATRIX *
     world._42 = -1;
     set_matrix(app->device, 0, &world);
     IDirect3DDevice9_SetPixelShaderConstantF(app->device, 0, ((float[4]){1, 0.65f, 0, 1}), 1);
-    ID3DXMesh_DrawSubset(teapot, 0);
+    ID3DXMesh_DrawSubset(app->teapot, 0);
 }
 
 int main(int argc, char **argv)
 {
     example app;
     IDirect3DDevice9 *device = example_open(&app, argc, argv, D3DMULTISAMPLE_NONE);
-    ID3DXMesh *teapot;
-    CHECK(D3DXCreateTeapot(device, &teapot, NULL));
     set_shaders(device);
 
     /* Only depth is wanted from the lamp, so its colour target has the NULL format. */
@@ -106,19 +104,18 @@ int main(int argc, char **argv)
         IDirect3DDevice9_SetDepthStencilSurface(device, map_surface);
         IDirect3DDevice9_Clear(device, 0, NULL, D3DCLEAR_ZBUFFER, 0, 1, 0);
         IDirect3DDevice9_SetRenderState(device, D3DRS_SLOPESCALEDEPTHBIAS, float_bits(3));
-        draw_scene(&app, teapot, &to_lamp);
+        draw_scene(&app, &to_lamp);
 
         IDirect3DDevice9_SetRenderState(device, D3DRS_SLOPESCALEDEPTHBIAS, 0);
         IDirect3DDevice9_SetRenderTarget(device, 0, back_buffer);
         IDirect3DDevice9_SetDepthStencilSurface(device, depth_buffer);
         IDirect3DDevice9_SetTexture(device, 0, (IDirect3DBaseTexture9 *)map);
-        draw_scene(&app, teapot, &to_eye);
+        draw_scene(&app, &to_eye);
     }
     IDirect3DSurface9_Release(depth_buffer);
     IDirect3DSurface9_Release(back_buffer);
     IDirect3DSurface9_Release(no_color);
     IDirect3DSurface9_Release(map_surface);
     IDirect3DTexture9_Release(map);
-    ID3DXMesh_Release(teapot);
     return example_close(&app);
 }
