@@ -102,8 +102,9 @@ static _Noreturn void finish(void)
 int main(int count, char **arguments)
 {
     int own = 1;
-    while (own < count && strcmp(arguments[own], "--") != 0)
-        own++;
+    for (; own < count && strcmp(arguments[own], "--") != 0; own++)
+        if (strcmp(arguments[own], "-h") == 0)
+            arguments[own] = "--help";
     char **passed = arguments + own + (own < count);
     arguments[own] = NULL;
 

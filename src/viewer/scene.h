@@ -30,8 +30,9 @@ typedef struct nf_scene_type {
     /* Optional. Refuses, as wrong usage, settings that the table of options cannot judge one by one. */
     bool (*check)(const void *settings, nf_error *error);
 
-    /* Optional. Returns true if the settings ask only for a listing, which it has printed to stdout. */
-    bool (*list)(const void *settings);
+    /* Optional. Whether the lone argument was left out to ask for its choices, which `list` prints. */
+    bool (*wants_list)(const void *settings);
+    void (*list)(void);
 
     /* Returns the scene, or null with one line that names the cause. The settings outlive the scene.
      * The device has an X8R8G8B8 back buffer, multisampled with --samples, and a D24S8 depth buffer. */

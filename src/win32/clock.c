@@ -50,7 +50,7 @@ static int64_t advance(int64_t wait, unsigned *counter, unsigned limit)
 }
 
 /* Each reading takes a tick, because programs divide by the time between two. */
-int64_t nf_win32_ticks(void)
+static int64_t read_ticks(void)
 {
     return nf_win32_clock_is_fixed() ? advance(1, &state.readings, BUSY_READINGS)
                                      : (int64_t)((nf_clock_seconds() - state.origin) * NF_TICKS_PER_SECOND);
@@ -72,7 +72,7 @@ void Sleep(DWORD milliseconds)
 
 ULONGLONG GetTickCount64(void)
 {
-    return nf_win32_ticks() / NF_TICKS_PER_MILLISECOND;
+    return read_ticks() / NF_TICKS_PER_MILLISECOND;
 }
 
 DWORD GetTickCount(void)
@@ -99,7 +99,7 @@ MMRESULT timeEndPeriod(UINT milliseconds)
 
 BOOL QueryPerformanceCounter(LARGE_INTEGER *count)
 {
-    count->QuadPart = nf_win32_ticks();
+    count->QuadPart = read_ticks();
     return TRUE;
 }
 
@@ -117,8 +117,7 @@ clock_t ninefold_clock(void)
 /* Programs seed their random numbers with it. */
 time_t ninefold_time(time_t *now)
 {
-    time_t seconds =
-        nf_win32_clock_is_fixed() ? FIXED_DATE + nf_win32_ticks() / NF_TICKS_PER_SECOND : time(NULL);
+    time_t seconds = nf_win32_clock_is_fixed() ? FIXED_DATE + read_ticks() / NF_TICKS_PER_SECOND : time(NULL);
     if (now)
         *now = seconds;
     return seconds;

@@ -12,7 +12,6 @@
 enum { NF_TICKS_PER_MILLISECOND = 6000, NF_TICKS_PER_SECOND = 1000 * NF_TICKS_PER_MILLISECOND };
 
 bool nf_win32_clock_is_fixed(void);
-int64_t nf_win32_ticks(void);
 
 /* The program has found nothing to do. From the second time in a frame, that moves the fixed clock on. */
 void nf_win32_clock_idle(void);

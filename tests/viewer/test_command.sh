@@ -15,9 +15,10 @@ refused() {
         fail "ninefold $* gave status $status and: $(<stderr)"
 }
 
-for word in terrain mirror effects view info; do
+for word in terrain mirror effects view info compare; do
     [[ $("$ninefold" --help) == *"  $word  "* ]] || fail "the help leaves out $word"
     [[ $("$ninefold" "$word" --help) == "Usage: ninefold $word "* ]] || fail "$word has no help"
+    [[ $("$ninefold" help "$word") == "Usage: ninefold $word "* ]] || fail "help $word is not its help"
 done
 
 refused 2 "a command is missing"
@@ -31,6 +32,13 @@ refused 2 "--out writes PNG" mirror --out picture.jpg
 refused 2 "FILE is missing" info
 refused 2 "fog has no mode 'thick'; its modes are linear, exp," effects fog --mode thick
 refused 2 "--mode needs the NAME" effects --mode add
+refused 2 "--out needs a NAME to draw (see ninefold effects --help)" effects --out never.png
+refused 2 "--water and --no-water exclude" terrain --water 1 --no-water
+refused 2 "describe a FILE" terrain --raw-type u8
+refused 2 "--raw-size gives" terrain map.raw --map-size 4x4
+refused 2 "--seed is for a generated map" terrain map.raw --seed 0
+: >ship.x
+refused 2 "'ship.x' needs a command" ship.x
 
 # A failure names the file and leaves older output as it was.
 : >empty.raw

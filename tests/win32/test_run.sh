@@ -104,6 +104,7 @@ lesson=("$run" "./$course" --codepage 936)
 
 expect 1 'Main.CPP:22: the text is not UTF-8.*--codepage' "$run" "./$course"
 expect 2 'unknown code page' "$run" "./$course" --codepage 99999
+expect 0 '^Usage: ninefold-run' "$run" -h
 expect 2 'FOLDER is missing' "$run"
 expect 1 'no C or C\+\+ source' "$run" "./$course/Data"
 

@@ -59,10 +59,8 @@ nf_status nf_command_compare(char **arguments, nf_error *error)
 {
     settings chosen = {0};
     if (!nf_options_parse(&(nf_option_group){options, &chosen}, 1, arguments, true, error) ||
-        !((arguments[0] && arguments[1] && !arguments[2]) || NF_FAIL(error, "two pictures are needed"))) {
-        nf_error_set(error, "%s (see ninefold compare --help)", error->message);
+        !((arguments[0] && arguments[1] && !arguments[2]) || NF_FAIL(error, "two pictures are needed")))
         return NF_STATUS_USAGE;
-    }
     if (nf_is_same_file(chosen.out, arguments[0]) || nf_is_same_file(chosen.out, arguments[1])) {
         nf_error_set(error, "%s: this file is being compared, so --out may not replace it", chosen.out);
         return NF_STATUS_FAILURE;

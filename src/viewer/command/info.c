@@ -82,12 +82,10 @@ nf_status nf_command_info(char **arguments, nf_error *error)
     nf_error_set(error, "out of memory");
     if (allocated) {
         groups[kinds] = (nf_option_group){options, &chosen};
-        if (!nf_options_parse(groups, kinds + 1, arguments, false, error)) {
-            nf_error_set(error, "%s (see ninefold info --help)", error->message);
+        if (!nf_options_parse(groups, kinds + 1, arguments, false, error))
             status = NF_STATUS_USAGE;
-        } else if (report_on(&chosen, groups, error)) {
+        else if (report_on(&chosen, groups, error))
             status = NF_STATUS_SUCCESS;
-        }
     }
     for (size_t index = 0; groups && index < kinds; index++)
         nf_free(groups[index].settings);

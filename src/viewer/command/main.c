@@ -1,9 +1,21 @@
 #include "viewer/command/command.h"
 
+#include "base/checked.h"
 #include "base/log.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
+
+/* The commands that are not scenes. */
+static const struct tool {
+    const char *name, *summary;
+    nf_status (*run)(char **arguments, nf_error *error);
+    void (*help)(void);
+} tools[] = {
+    {"info", "facts about a heightmap, mesh or image", nf_command_info, nf_help_info},
+    {"compare", "how far two pictures differ", nf_command_compare, nf_help_compare},
+};
 
 static bool asks_for_help(const char *argument)
 {
@@ -17,43 +29,64 @@ static void help(void)
          "Commands:");
     for (const nf_scene_type *const *type = nf_scene_types; *type; type++)
         printf("  %-10s%s\n", (*type)->name, (*type)->summary);
-    puts("  info      facts about a heightmap, mesh or image\n"
-         "  compare   how far two pictures differ\n\n"
-         "`ninefold COMMAND --help` lists a command's options and keys; --version prints the version.\n\n"
+    for (size_t index = 0; index < NF_COUNT(tools); index++)
+        printf("  %-10s%s\n", tools[index].name, tools[index].summary);
+    puts("\n`ninefold COMMAND --help` lists a command's options and keys; --version prints the version.\n\n"
          "Environment:\n"
          "  NINEFOLD_THREADS  how many threads draw (all processors)\n"
          "  NINEFOLD_LOG      off, error, warn, info or debug (error)\n\n"
          "Exit status: 0 for success, 1 for a failure, 2 for wrong usage.");
 }
 
-static nf_status run(const char *word, char **arguments, nf_error *error)
+static const nf_scene_type *find_scene(const char *word)
 {
-    bool wants_help = false;
-    for (char **argument = arguments; *argument && strcmp(*argument, "--") != 0; argument++)
-        wants_help |= asks_for_help(*argument);
     const nf_scene_type *const *type = nf_scene_types;
     while (*type && strcmp((*type)->name, word) != 0)
         type++;
+    return *type;
+}
 
-    if (*type) {
-        if (!wants_help)
-            return nf_command_scene(*type, arguments, error);
-        nf_help_scene(*type);
-    } else if (strcmp(word, "info") == 0) {
-        if (!wants_help)
-            return nf_command_info(arguments, error);
-        nf_help_info();
-    } else if (strcmp(word, "compare") == 0) {
-        if (!wants_help)
-            return nf_command_compare(arguments, error);
-        nf_help_compare();
-    } else if (asks_for_help(word) || strcmp(word, "help") == 0) {
+static const struct tool *find_tool(const char *word)
+{
+    for (const struct tool *tool = tools; tool < tools + NF_COUNT(tools); tool++)
+        if (strcmp(tool->name, word) == 0)
+            return tool;
+    return NULL;
+}
+
+static nf_status run_command(const char *word, char **arguments, nf_error *error)
+{
+    const nf_scene_type *scene = find_scene(word);
+    const struct tool *tool = find_tool(word);
+    if (!scene && !tool) {
+        if (access(word, F_OK) == 0)
+            nf_error_set(error, "'%s' needs a command before it: terrain, view or info", word);
+        else
+            nf_error_set(error, "unknown command '%s' (see ninefold --help)", word);
+        return NF_STATUS_USAGE;
+    }
+    for (char **argument = arguments; *argument && strcmp(*argument, "--") != 0; argument++) {
+        if (asks_for_help(*argument)) {
+            scene ? nf_help_scene(scene) : tool->help();
+            return NF_STATUS_SUCCESS;
+        }
+    }
+    nf_status status = scene ? nf_command_scene(scene, arguments, error) : tool->run(arguments, error);
+    if (status == NF_STATUS_USAGE)
+        nf_error_set(error, "%s (see ninefold %s --help)", error->message, word);
+    return status;
+}
+
+static nf_status run(const char *word, char **arguments, nf_error *error)
+{
+    if (asks_for_help(word) || strcmp(word, "help") == 0) {
+        if (*arguments && **arguments != '-')
+            return run_command(*arguments, (char *[]){"--help", NULL}, error);
         help();
     } else if (strcmp(word, "--version") == 0) {
         puts("ninefold " NINEFOLD_VERSION);
     } else {
-        nf_error_set(error, "unknown command '%s' (see ninefold --help)", word);
-        return NF_STATUS_USAGE;
+        return run_command(word, arguments, error);
     }
     return NF_STATUS_SUCCESS;
 }

@@ -55,12 +55,23 @@ void nf_help_scene(const nf_scene_type *type)
     puts("  F1 hides the text, F2 saves the picture, Pause stops the clock and Escape quits.");
 }
 
-static bool check(const nf_show_settings *settings, nf_error *error)
+static bool wants_list(const nf_show *show)
 {
+    return show->type->wants_list && show->type->wants_list(show->scene_settings);
+}
+
+static bool check(const nf_show *show, nf_error *error)
+{
+    const nf_show_settings *settings = &show->settings;
+    if (show->type->check && !show->type->check(show->scene_settings, error))
+        return false;
     if (settings->text && settings->no_text)
         return NF_FAIL(error, "--text and --no-text exclude each other");
     if (!settings->out)
         return settings->frames[0] < 0 || NF_FAIL(error, "--frames needs --out");
+    if (wants_list(show))
+        return NF_FAIL(error, "--out needs a %s to draw",
+                       nf_options_find_lone(show->type->settings.options)->value);
     if (*nf_path_extension(settings->out) && !nf_path_has_extension(settings->out, ".png"))
         return NF_FAIL(error, "--out writes PNG, so '%s' is the wrong name for it", settings->out);
     return true;
@@ -68,8 +79,10 @@ static bool check(const nf_show_settings *settings, nf_error *error)
 
 static bool present(nf_show *show, nf_error *error)
 {
-    if (show->type->list && show->type->list(show->scene_settings))
+    if (wants_list(show)) {
+        show->type->list();
         return true;
+    }
     if (show->settings.out)
         return nf_show_in_files(show, error);
     bool has_display = nf_display_open(), shown = has_display && nf_show_in_window(show, error);
@@ -86,9 +99,7 @@ nf_status nf_command_scene(const nf_scene_type *type, char **arguments, nf_error
     nf_status status = NF_STATUS_FAILURE;
     if (!show.scene_settings) {
         nf_error_set(error, "out of memory");
-    } else if (!nf_options_parse(groups, 2, arguments, false, error) || !check(&show.settings, error) ||
-               (type->check && !type->check(show.scene_settings, error))) {
-        nf_error_set(error, "%s (see ninefold %s --help)", error->message, type->name);
+    } else if (!nf_options_parse(groups, 2, arguments, false, error) || !check(&show, error)) {
         status = NF_STATUS_USAGE;
     } else if (present(&show, error)) {
         status = NF_STATUS_SUCCESS;

@@ -50,14 +50,16 @@ static mode_names names_of_modes(const nf_lesson *lesson)
     return names;
 }
 
-static bool list(const void *settings)
+static bool wants_list(const void *settings)
 {
-    if (((const effects_settings *)settings)->lesson >= 0)
-        return false;
+    return ((const effects_settings *)settings)->lesson < 0;
+}
+
+static void list(void)
+{
     for (size_t i = 0; i < NF_COUNT(LESSONS); i++)
         printf("%-13s %s\n%-13s modes: %s\n", NAMES[i], LESSONS[i]->summary, "",
                names_of_modes(LESSONS[i]).text);
-    return true;
 }
 
 static void forget_lesson(void *scene)
@@ -178,6 +180,7 @@ const nf_scene_type nf_effects_scene = {
     .settings = {OPTIONS, sizeof(effects_settings), &DEFAULTS},
     .text_in_files = true,
     .check = check,
+    .wants_list = wants_list,
     .list = list,
     .create = create,
     .destroy = destroy,

@@ -1,6 +1,7 @@
 /* `ninefold terrain`: a heightmap under a sky, to walk, fly over and reshape. */
 #include "base/checked.h"
 #include "base/com.h"
+#include "base/float_bits.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "viewer/scenes/terrain/pilot.h"
@@ -11,7 +12,6 @@
 #include "viewer/screen.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { GENERATED_TREES = 12000, BRUSH_CELLS = 6 };
 
@@ -180,12 +180,10 @@ static HRESULT draw_reflection(void *context)
 
 static void set_fog(IDirect3DDevice9 *device, float density)
 {
-    DWORD bits;
-    memcpy(&bits, &density, sizeof bits);
     IDirect3DDevice9_SetRenderState(device, D3DRS_FOGENABLE, density > 0);
     IDirect3DDevice9_SetRenderState(device, D3DRS_FOGCOLOR, NF_HAZE_COLOR);
     IDirect3DDevice9_SetRenderState(device, D3DRS_FOGTABLEMODE, D3DFOG_EXP);
-    IDirect3DDevice9_SetRenderState(device, D3DRS_FOGDENSITY, bits);
+    IDirect3DDevice9_SetRenderState(device, D3DRS_FOGDENSITY, nf_float_bits(density));
 }
 
 static HRESULT draw(void *context, const nf_scene_frame *frame)
@@ -234,6 +232,7 @@ const nf_scene_type nf_terrain_scene = {
             "[, ]                 move the sun\n"
             "N, L                 snowfall, wireframe\n",
     .settings = {nf_terrain_options, sizeof(nf_terrain_settings), &nf_terrain_default_settings},
+    .check = nf_terrain_settings_check,
     .create = create,
     .destroy = destroy,
     .update = update,

@@ -1,5 +1,7 @@
 #include "viewer/scenes/terrain/settings.h"
 
+#include "base/log.h"
+
 #include <limits.h>
 #include <math.h>
 
@@ -45,7 +47,7 @@ const nf_option nf_terrain_options[] = {
     {0},
 };
 
-const nf_terrain_settings nf_terrain_default_settings = {.seed = 5,
+const nf_terrain_settings nf_terrain_default_settings = {.seed = -1,
                                                          .colors = -1,
                                                          .trees = -1,
                                                          .sun = 250,
@@ -54,3 +56,16 @@ const nf_terrain_settings nf_terrain_default_settings = {.seed = 5,
                                                          .fog = NAN,
                                                          .water = NAN,
                                                          .pixel_error = NAN};
+
+bool nf_terrain_settings_check(const void *given, nf_error *error)
+{
+    const nf_terrain_settings *settings = given;
+    if (settings->no_water && !isnan(settings->water))
+        return NF_FAIL(error, "--water and --no-water exclude each other");
+    if (!settings->file)
+        return !nf_raw_settings_given(&settings->raw) ||
+               NF_FAIL(error, "--raw-size, --raw-type and --byte-order describe a FILE, and none is given");
+    if (settings->map_size[0])
+        return NF_FAIL(error, "--map-size is for a generated map; --raw-size gives a headerless file's size");
+    return settings->seed < 0 || NF_FAIL(error, "--seed is for a generated map, not a FILE");
+}

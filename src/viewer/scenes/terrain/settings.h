@@ -17,4 +17,7 @@ extern const nf_scene_type nf_terrain_scene;
 extern const nf_option nf_terrain_options[];
 extern const nf_terrain_settings nf_terrain_default_settings;
 
+/* Refuses options that would have no effect together. */
+bool nf_terrain_settings_check(const void *given, nf_error *error);
+
 #endif

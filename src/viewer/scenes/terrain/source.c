@@ -53,8 +53,7 @@ void nf_announce_reading(const char *path, const nf_heightmap *heightmap)
 
 static bool recognises(const nf_info_request *request)
 {
-    const nf_raw_settings *raw = request->settings;
-    return raw->size[0] || raw->type || raw->order || nf_heightmap_kind_of(request->bytes, request->path);
+    return nf_raw_settings_given(request->settings) || nf_heightmap_kind_of(request->bytes, request->path);
 }
 
 static bool describe(const nf_info_request *request, nf_report *report, nf_error *error)

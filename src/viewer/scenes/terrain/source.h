@@ -12,6 +12,11 @@ typedef struct nf_raw_settings {
     int size[2], type, order;
 } nf_raw_settings;
 
+static inline bool nf_raw_settings_given(const nf_raw_settings *raw)
+{
+    return raw->size[0] || raw->type || raw->order;
+}
+
 extern const char *const nf_raw_type_names[], *const nf_raw_order_names[];
 
 /* Rows of an option table whose settings start with an nf_raw_settings. */

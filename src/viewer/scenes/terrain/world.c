@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { GENERATED_SIDE = 1025, CLASSIC_SIDE = 64, LARGEST_TEXTURE = 8192 };
+enum { USUAL_SEED = 5, GENERATED_SIDE = 1025, CLASSIC_SIDE = 64, LARGEST_TEXTURE = 8192 };
 
 #define USUAL_SUN_HEIGHT 19.0f
 #define SNOWY_RELIEF 1000.0f /* real land with less than this, in metres, is not shown with snow */
@@ -32,8 +32,8 @@ static nf_heightmap *generate(const nf_terrain_settings *settings, const nf_prog
 {
     int usual = settings->classic ? CLASSIC_SIDE : GENERATED_SIDE;
     const int *size = settings->map_size[0] ? settings->map_size : (const int[]){usual, usual};
-    nf_heightmap *heightmap =
-        nf_heightmap_generate(size[0], size[1], (unsigned)settings->seed, progress, error);
+    unsigned seed = settings->seed < 0 ? USUAL_SEED : settings->seed;
+    nf_heightmap *heightmap = nf_heightmap_generate(size[0], size[1], seed, progress, error);
     if (!heightmap || !settings->classic)
         return heightmap;
     nf_heightmap *bytes = stretched_to_bytes(heightmap, error);
