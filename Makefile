@@ -90,7 +90,7 @@ check-dlls: all dlls
 	cmake --build --preset native --target benchmarks
 	tests/dlls/check-dlls
 
-check-install: libraries
+check-install: libraries dlls
 	@tools/need git
 	cmake --build --preset native --target example_standalone
 	tests/package/check-install
