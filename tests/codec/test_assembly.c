@@ -220,7 +220,7 @@ static nf_shader_instruction random_instruction(nf_random *random, nf_shader_ver
     }
     if (opcode == NF_CODE_DCL)
         made.values[0] = 1u << 31 | nf_random_below(random, 14) | nf_random_below(random, 16) << 16;
-    return made;
+    return nf_instruction_shifts_literals(&made) ? random_instruction(random, version) : made;
 }
 
 static nf_output random_shader(nf_random *random)
@@ -268,6 +268,23 @@ TEST(damaged_text_gives_a_message_or_readable_bytecode)
         nf_free(exact);
         nf_free(result.data);
         nf_free(bytecode.data);
+        nf_free(text.data);
+    }
+}
+
+/* D3DXGetShaderSize and D3DXFindShaderComment would find the end of each of these elsewhere, or never. */
+TEST(bytecode_that_can_be_split_in_two_ways_is_refused)
+{
+    static const uint32_t SHADERS[][9] = {
+        {0xfffe0101, 0x0042ffff},
+        {0xfffe0101, 0x8001fffe, 0x7ffffffe, 0xffff},
+        {0xfffe0101, 1, 0x800f0000, 0x20e40051, 0xffff},
+        {0xfffe0200, 0x0200001f, 0x7ffffffe, 0x900f0000, 0xffff},
+        {0xfffe0200, 0x06000051, 0xa00f2000, 0xb0000000, 0, 0, 0, 0x7ffffffe, 0xffff},
+    };
+    for (size_t i = 0; i < NF_COUNT(SHADERS); i++) {
+        nf_output text = {0};
+        assert_false(nf_disassemble(SHADERS[i], NF_COUNT(*SHADERS), &text, NULL));
         nf_free(text.data);
     }
 }

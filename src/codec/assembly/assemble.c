@@ -193,7 +193,9 @@ static bool read_instruction(nf_cursor *cursor, nf_shader_version version, nf_sh
         return false;
     if (cursor->at == first && first->kind != NF_TOKEN_WORD)
         return NF_REJECT(cursor->diagnosis, first, "expected an instruction, not '%.*s'", NF_SHOWN(first));
-    return read_mnemonic(cursor, version, to) && read_operands(cursor, version, to);
+    return read_mnemonic(cursor, version, to) && read_operands(cursor, version, to) &&
+           (!nf_instruction_shifts_literals(to) ||
+            NF_REJECT(cursor->diagnosis, first, "a definition takes no predicate or relative address"));
 }
 
 /* The if, loop and rep statements that are open. */

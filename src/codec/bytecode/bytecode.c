@@ -57,6 +57,14 @@ static uint32_t take(nf_bytecode_reader *reader)
     return at < reader->count ? reader->tokens[at] : 0;
 }
 
+/* Its top bit is what keeps D3DXGetShaderSize, which knows no instructions, from taking it for one. */
+static uint32_t take_parameter(nf_bytecode_reader *reader)
+{
+    uint32_t token = take(reader);
+    reader->unmarked |= !(token >> 31) && reader->position <= reader->count;
+    return token;
+}
+
 static uint8_t file_of(uint32_t token)
 {
     return (uint8_t)((token >> 28 & 7) | (token >> 8 & 0x18));
@@ -64,7 +72,7 @@ static uint8_t file_of(uint32_t token)
 
 static nf_operand take_operand(nf_bytecode_reader *reader, bool destination)
 {
-    uint32_t token = take(reader);
+    uint32_t token = take_parameter(reader);
     nf_operand operand = {.file = file_of(token), .index = token & 0x7ff, .relative = token >> 13 & 1};
     if (operand.file >= NF_FILE_CONSTANT_2 && operand.file <= NF_FILE_CONSTANT_4) {
         operand.index =
@@ -82,7 +90,7 @@ static nf_operand take_operand(nf_bytecode_reader *reader, bool destination)
     if (operand.relative && reader->version.model < 0x20) {
         operand.address_file = NF_FILE_ADDRESS;
     } else if (operand.relative) {
-        uint32_t address = take(reader);
+        uint32_t address = take_parameter(reader);
         operand.address_file = file_of(address);
         operand.address_index = address & 0x7ff;
         operand.address_swizzle = address >> 16 & 0xff;
@@ -93,7 +101,7 @@ static nf_operand take_operand(nf_bytecode_reader *reader, bool destination)
 static void take_operands(nf_bytecode_reader *reader, const nf_opcode_info *info, nf_shader_instruction *to)
 {
     if (info->opcode == NF_CODE_DCL)
-        to->values[0] = take(reader);
+        to->values[0] = take_parameter(reader);
     to->has_destination = info->destinations;
     if (to->has_destination)
         to->destination = take_operand(reader, true);
@@ -112,11 +120,11 @@ bool nf_bytecode_next(nf_bytecode_reader *reader, nf_shader_instruction *instruc
     size_t start = reader->position;
     uint32_t token = take(reader);
     *instruction = (nf_shader_instruction){.opcode = token & 0xffff};
-    if (instruction->opcode == NF_CODE_COMMENT) {
+    if (instruction->opcode == NF_CODE_COMMENT && !(token >> 31)) {
         instruction->comment = reader->tokens + reader->position;
         instruction->comment_length = token >> 16 & 0x7fff;
         reader->position += instruction->comment_length;
-    } else if (instruction->opcode != NF_CODE_END) {
+    } else if (token != NF_CODE_END) {
         const nf_opcode_info *info = nf_opcode_find(instruction->opcode);
         if (!info || token >> 31)
             return NF_FAIL(error, "token %zu, 0x%08x, is not an instruction", start, (unsigned)token);
@@ -128,6 +136,8 @@ bool nf_bytecode_next(nf_bytecode_reader *reader, nf_shader_instruction *instruc
         if (has_length && reader->position - start - 1 != (token >> 24 & 15))
             return NF_FAIL(error, "the length of %s at token %zu does not fit its operands", info->name,
                            start);
+        if (reader->unmarked || nf_instruction_shifts_literals(instruction))
+            return NF_FAIL(error, "%s at token %zu has a malformed operand", info->name, start);
     }
     return reader->position <= reader->count || NF_FAIL(error, "the shader has no end token");
 }

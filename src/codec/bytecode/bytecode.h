@@ -217,10 +217,18 @@ static inline bool nf_bytecode_is_shader(uint32_t version)
     return version >> 16 >= 0xfffe;
 }
 
+/* Whoever steps over a definition expects its values right after one token of register. */
+static inline bool nf_instruction_shifts_literals(const nf_shader_instruction *instruction)
+{
+    return nf_opcode_literals(instruction->opcode) &&
+           (instruction->predicated || instruction->destination.relative);
+}
+
 typedef struct nf_bytecode_reader {
     const uint32_t *tokens;
     size_t count, position;
     nf_shader_version version;
+    bool unmarked; /* an operand has lacked its top bit */
 } nf_bytecode_reader;
 
 /* Reads the version token. Direct3D passes bytecode without a length: `count` is then SIZE_MAX. */
