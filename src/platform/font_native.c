@@ -1,3 +1,5 @@
+/* Neither a FreeType library nor its faces may be shared between threads without a lock, so each font has its
+ * own. Ending the library closes the faces. */
 #include "platform/font.h"
 
 #include "base/checked.h"
@@ -45,13 +47,14 @@ static bool find_candidates(nf_font *font)
     if (!pattern)
         return false;
     const char *families[] = {desc->face, generic_family(desc->pitch_and_family)};
+    bool complete = true; /* with a part missing for lack of memory, it would match another font */
     for (size_t index = 0; index < NF_COUNT(families); index++)
         if (families[index] && *families[index])
-            FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)families[index]);
-    FcConfigSubstitute(font->configuration, pattern, FcMatchPattern);
-    FcDefaultSubstitute(pattern);
-    FcResult result;
-    font->candidates = FcFontSort(font->configuration, pattern, FcTrue, NULL, &result);
+            complete &= FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)families[index]);
+    if (complete && FcConfigSubstitute(font->configuration, pattern, FcMatchPattern)) {
+        FcDefaultSubstitute(pattern);
+        font->candidates = FcFontSort(font->configuration, pattern, FcTrue, NULL, &(FcResult){FcResultMatch});
+    }
     FcPatternDestroy(pattern);
     return font->candidates;
 }

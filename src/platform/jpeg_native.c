@@ -1,3 +1,5 @@
+/* libjpeg's errors would end the program, so they jump back here. Each call has its own objects, which is all
+ * that threads need. The library takes at most 65,500 pixels a side. */
 #include "base/log.h"
 #include "base/memory.h"
 #include "platform/raster.h"
@@ -33,12 +35,17 @@ static void on_error(j_common_ptr jpeg)
     longjmp(self->escape, 1);
 }
 
-/* The library only warns when pixels are missing, and makes them up. */
+/* The library only warns when pixels are missing, and makes them up. One Huffman scan notices its own early
+ * end, so such a file may lack its end marker; with other kinds the missing marker is the only sign. */
 static void on_message(j_common_ptr jpeg, int level)
 {
+    if (level >= 0 || !jpeg->is_decompressor)
+        return;
+    const struct jpeg_decompress_struct *reader = (j_decompress_ptr)jpeg;
+    bool one_scan = !reader->progressive_mode && reader->comps_in_scan == reader->num_components;
     int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
-                      code == JWRN_MUST_RESYNC))
+    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
+        code == JWRN_MUST_RESYNC || (code == JWRN_JPEG_EOF && (reader->arith_code || !one_scan)))
         on_error(jpeg);
 }
 
@@ -54,6 +61,17 @@ static struct jpeg_error_mgr *catch_errors(session *self)
     self->errors.error_exit = on_error;
     self->errors.emit_message = on_message;
     return &self->errors;
+}
+
+/* Adobe's programs, which mark their files, store 255 for no ink. The library passes that on as it is. */
+static void mix_inks(uint32_t *pixels, uint32_t count, bool adobe)
+{
+    for (uint32_t x = 0; x < count; x++) {
+        uint32_t light = adobe ? pixels[x] : ~pixels[x], color = 0xff;
+        for (int shift = 0; shift < 24; shift += 8)
+            color = color << 8 | (light >> shift & 0xff) * (light >> 24) / 255;
+        pixels[x] = color;
+    }
 }
 
 static bool read_image(session *self, j_decompress_ptr jpeg, const nf_raster_request *request,
@@ -79,10 +97,8 @@ static bool read_image(session *self, j_decompress_ptr jpeg, const nf_raster_req
     for (uint32_t y = 0; y < raster->height; y++) {
         JSAMPROW row = (JSAMPROW)raster->pixels + y * raster->pitch;
         jpeg_read_scanlines(jpeg, &row, 1);
-        /* Photoshop, where such files come from, stores 255 for no ink. */
-        for (uint32_t x = 0; inks && x < raster->width; x++, row += 4)
-            *(uint32_t *)row =
-                0xff000000 | row[0] * row[3] / 255 << 16 | row[1] * row[3] / 255 << 8 | row[2] * row[3] / 255;
+        if (inks)
+            mix_inks((uint32_t *)row, raster->width, jpeg->saw_Adobe_marker);
     }
     return true;
 }

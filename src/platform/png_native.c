@@ -1,3 +1,6 @@
+/* libpng's errors jump back to the last setjmp, so each call has one, and its own objects, which is all that
+ * threads need. Damage to a chunk that holds pixels is an error; damage to any other is a warning, and drops
+ * the chunk. */
 #include "base/log.h"
 #include "base/memory.h"
 #include "platform/raster.h"

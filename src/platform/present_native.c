@@ -2,6 +2,8 @@
 
 #include <SDL.h>
 
+/* A resize frees the window's surface, so it is asked for each time. SDL allows no renderer or GL context on
+ * the same window, and has no lock: this must not run while another thread reads the window's events. */
 bool nf_present(void *window, nf_frame frame, const nf_rect *rect)
 {
     SDL_Surface *screen = SDL_GetWindowSurface(window);

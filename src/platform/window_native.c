@@ -7,7 +7,8 @@
 
 bool nf_display_open(void)
 {
-    /* With no display to find, SDL would complain on stderr and then try to take over the console. */
+    /* With no display to find, SDL would complain on stderr and then try to take over the console. A
+     * list of drivers needs SDL 2.0.22, and the environment outranks every hint. */
     bool named = SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY");
     SDL_SetHint(SDL_HINT_VIDEODRIVER, !named                          ? "offscreen"
                                       : SDL_getenv("WAYLAND_DISPLAY") ? "x11,wayland,offscreen"

@@ -4,7 +4,6 @@
 #include "support/test.h"
 
 #include <sys/mman.h>
-#include <tiffio.h>
 
 enum { TIFF_TILE = 16 };
 
@@ -19,8 +18,7 @@ static float tiff_height(int row, int column)
     return row == 5 && column == 17 ? -500 : (float)(10 * row - column);
 }
 
-/* Cells of a thousandth of a degree about 60 north, with -500 for a void. */
-static void write_geo_tags(TIFF *tiff)
+void tiffs_register_tags(TIFF *tiff)
 {
     static const TIFFFieldInfo fields[] = {
         {33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "scale"},
@@ -29,6 +27,12 @@ static void write_geo_tags(TIFF *tiff)
         {42113, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "void"},
     };
     TIFFMergeFieldInfo(tiff, fields, NF_COUNT(fields));
+}
+
+/* Cells of a thousandth of a degree about 60 north, with -500 for a void. */
+static void write_geo_tags(TIFF *tiff)
+{
+    tiffs_register_tags(tiff);
     TIFFSetField(tiff, 33550, 3, (double[]){0.001, 0.001, 0});
     TIFFSetField(tiff, 33922, 6, (double[]){0, 0, 0, 7, 60.0105, 0});
     TIFFSetField(tiff, 34735, 8, (uint16_t[]){1, 1, 0, 1, 1024, 0, 1, 2});

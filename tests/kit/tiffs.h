@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#include <tiffio.h>
+
 enum { TIFF_WIDTH = 40, TIFF_HEIGHT = 21, TIFF_STYLES = 4 };
 
 /* Heights of 10 * row - column, with one void. Styles differ in byte order, samples, tiles and compression.
@@ -12,5 +14,8 @@ nf_bytes tiffs_make(int style_index);
 
 /* Promises a square of heights, and holds 16 bytes. */
 nf_bytes tiffs_make_hollow(int side, int compression);
+
+/* Teaches libtiff the GeoTIFF tags. */
+void tiffs_register_tags(TIFF *tiff);
 
 #endif

@@ -1,5 +1,7 @@
-/* GeoTIFF through libtiff: the first band of the first image. Each thread decodes with a handle of its own.
- */
+/* GeoTIFF through libtiff: the first band of the first image.
+ *
+ * A handle serves one thread, so each decodes with its own. Handlers for one handle, which need libtiff 4.5,
+ * leave those of the program alone. */
 #include "base/checked.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -149,14 +151,24 @@ static sample_reader *find_reader(uint16_t format, uint16_t bits)
     return NULL;
 }
 
-/* The values of a tag that libtiff does not know; their count is 0 if it is absent or of another type. */
+/* The values of a tag that is not libtiff's own; their count is 0 if it is absent or of another type. It
+ * comes with a 32-bit count, unless the program, or GDAL within it, has registered the tag with a shorter one
+ * or none. */
 static const void *tag_values(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count)
 {
     const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
     const void *values = NULL;
-    if (!field || TIFFFieldDataType(field) != type || TIFFFieldSetGetCountSize(field) != sizeof *count ||
-        !TIFFGetField(tiff, tag, count, &values))
-        *count = 0;
+    uint16_t short_count;
+    *count = 0;
+    if (!field || TIFFFieldDataType(field) != type)
+        return NULL;
+    int count_size = TIFFFieldSetGetCountSize(field);
+    if (count_size == sizeof *count)
+        TIFFGetField(tiff, tag, count, &values);
+    else if (count_size == sizeof short_count && TIFFGetField(tiff, tag, &short_count, &values))
+        *count = short_count;
+    else if (count_size == 0 && type == TIFF_ASCII && TIFFGetField(tiff, tag, &values))
+        *count = (uint32_t)strlen(values);
     return values;
 }
 
