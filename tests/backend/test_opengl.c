@@ -1,7 +1,9 @@
 /* The OpenGL back end against the CPU's, where it does by itself what GL does not. */
+#include "backend/gl/gl.h"
 #include "backend/rig.h"
 #include "base/random.h"
 #include "base/thread.h"
+#include "support/log.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -13,9 +15,7 @@ static const char *const FLAVOURS[] = {"gl", "gles"};
 
 static void open_on(rig *r, const char *name)
 {
-    setenv("NINEFOLD_BACKEND", name, 1);
-    if (strcmp(name, "cpu") != 0 && !strstr(nf_backend_describe(false).name, "OpenGL"))
-        skip();
+    test_use_backend(name);
     rig_open(r, SIZE, SIZE, NF_FORMAT_ARGB8, 1);
 }
 
@@ -107,6 +107,47 @@ TEST(random_points_lines_and_triangles_agree_with_the_cpu)
         rig_close(&gl);
         rig_close(&cpu);
     }
+}
+
+/* The third corner lies far past the vertices, and so in the middle of the screen. */
+TEST(without_robust_access_an_index_past_the_vertices_reads_zeros)
+{
+    for (size_t flavour = 0; flavour < NF_COUNT(FLAVOURS); flavour++) {
+        rig r;
+        open_on(&r, FLAVOURS[flavour]);
+        ((nf_gl *)r.backend)->context.features.robust = false;
+        r.vertex.program.outputs[NF_OUTPUT_POSITION + 3] = nf_ir_literal(&r.vertex, 1);
+        r.pixel.program.outputs[NF_RED] = nf_ir_literal(&r.pixel, 1);
+        const rig_vertex vertices[] = {{{-1, 1}}, {{1, 1}}, {{1, -1}}};
+        const uint32_t indices[] = {0, 1, 0x7fffffff};
+        r.draw.index_size = sizeof *indices;
+        r.draw.indices = (nf_source){.memory = indices, .size = sizeof indices};
+        rig_draw(&r, vertices, NF_COUNT(vertices), 1);
+        const uint32_t *picture = rig_read(&r);
+        assert_int_equal(picture[SIZE / 4 * SIZE + SIZE / 2], 0xff0000);
+        assert_int_equal(picture[SIZE / 2 * SIZE + SIZE - 2], 0);
+        rig_close(&r);
+    }
+}
+
+static void make_an_error(nf_gl *gl, void *unused)
+{
+    (void)gl, (void)unused;
+    glEnable(0);
+}
+
+TEST(an_earlier_error_does_not_fail_the_next_image)
+{
+    rig r;
+    open_on(&r, "gl");
+    test_log log = test_log_begin();
+    nf_gl_queue_call(&((nf_gl *)r.backend)->queue, make_an_error, NULL);
+    nf_image *image = r.backend->create_image(
+        r.backend, &(nf_image_desc){NF_IMAGE_2D, nf_format_find(NF_FORMAT_ARGB8), 1, 1, 1, 1, 1});
+    test_log_expect(log, "OpenGL reports error 0x500");
+    assert_non_null(image);
+    r.backend->release_image(r.backend, image);
+    rig_close(&r);
 }
 
 static void clear_to_white(void *argument)

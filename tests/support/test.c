@@ -31,6 +31,18 @@ void test_assert_near(double actual, double expected, double tolerance, const ch
     _fail(file, line);
 }
 
+static bool lacks_backend(const char *name)
+{
+    return strncmp(name, "gl", 2) == 0 && !strstr(nf_backend_describe(false).name, "OpenGL");
+}
+
+void test_use_backend(const char *name)
+{
+    setenv("NINEFOLD_BACKEND", name, true);
+    if (lacks_backend(name))
+        skip();
+}
+
 test_path test_shared_path(const char *relative)
 {
     if (access(NINEFOLD_SHARED, F_OK) != 0)
@@ -58,7 +70,7 @@ __attribute__((weak)) int main(int argc, char **argv)
 {
     /* A test gives the same result on a machine with a GPU, unless it is told to use that. */
     const char *named = getenv("NINEFOLD_BACKEND");
-    if (named && strncmp(named, "gl", 2) == 0 && !strstr(nf_backend_describe(false).name, "OpenGL"))
+    if (named && lacks_backend(named))
         return SKIPPED;
     setenv("NINEFOLD_BACKEND", "cpu", 0);
     if (test_count == 0 || !mkdtemp(scratch))

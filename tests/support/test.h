@@ -31,6 +31,9 @@ void test_register(const char *name, CMUnitTestFunction function);
 void test_assert_near(double actual, double expected, double tolerance, const char *text, const char *file,
                       int line);
 
+/* For what is made from now on: "cpu", "gl" or "gles". Skips the test where that is absent. */
+void test_use_backend(const char *name);
+
 typedef struct test_path {
     char text[1024];
 } test_path;

@@ -14,12 +14,18 @@ static void allocate(nf_gl *gl, void *object)
 {
     (void)gl;
     nf_buffer *buffer = object;
-    void *zeros = nf_alloc(buffer->size);
     glGenBuffers(1, &buffer->name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, zeros, GL_STATIC_DRAW);
-    nf_free(zeros);
-    if (buffer->size >= LARGE_BUFFER && glGetError() == GL_OUT_OF_MEMORY) {
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)buffer->size, buffer->zeros, GL_STATIC_DRAW);
+    nf_free(buffer->zeros);
+}
+
+static void allocate_large(nf_gl *gl, void *object)
+{
+    nf_buffer *buffer = object;
+    nf_gl_note_errors(gl);
+    allocate(gl, buffer);
+    if (nf_gl_was_refused()) {
         glDeleteBuffers(1, &buffer->name);
         buffer->name = 0;
     }
@@ -32,11 +38,15 @@ nf_buffer *nf_gl_create_buffer(nf_backend *backend, size_t size)
     if (!buffer)
         return NULL;
     *buffer = (nf_buffer){.size = size, .bytes = nf_alloc_aligned(size)};
-    if (buffer->bytes) {
-        (size < LARGE_BUFFER ? nf_gl_queue_post_on : nf_gl_queue_call)(queue, allocate, buffer);
-        if (size < LARGE_BUFFER || buffer->name)
-            return buffer;
+    buffer->zeros = buffer->bytes ? nf_alloc(size) : NULL;
+    if (buffer->zeros && size < LARGE_BUFFER) {
+        nf_gl_queue_post_on(queue, allocate, buffer);
+        return buffer;
     }
+    if (buffer->zeros)
+        nf_gl_queue_call(queue, allocate_large, buffer);
+    if (buffer->name)
+        return buffer;
     nf_gl_release_buffer(backend, buffer);
     return NULL;
 }

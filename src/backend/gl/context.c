@@ -25,7 +25,7 @@ static bool has_library(const char *name)
     return dlopen(name, RTLD_LAZY | RTLD_LOCAL) != NULL;
 }
 
-static EGLContext create_context(EGLDisplay display, bool es)
+static EGLContext create_context(EGLDisplay display, bool es, bool robust)
 {
     if (es ? !has_library("libGLESv2.so.2") : !has_library("libOpenGL.so.0") && !has_library("libGL.so.1"))
         return EGL_NO_CONTEXT;
@@ -37,8 +37,7 @@ static EGLContext create_context(EGLDisplay display, bool es)
         !eglChooseConfig(display, wanted, &config, 1, &count) || !count)
         return EGL_NO_CONTEXT;
 
-    /* Robust access makes an index that lies outside its vertex buffer harmless. The profile is core unasked.
-     */
+    /* The profile is core unasked. A driver with no robust access refuses the whole context. */
     EGLint attributes[] = {EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
                            EGL_TRUE,
                            EGL_CONTEXT_MAJOR_VERSION,
@@ -46,8 +45,7 @@ static EGLContext create_context(EGLDisplay display, bool es)
                            EGL_CONTEXT_MINOR_VERSION,
                            es ? 0 : 3,
                            EGL_NONE};
-    EGLContext robust = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
-    return robust ? robust : eglCreateContext(display, config, EGL_NO_CONTEXT, attributes + 2);
+    return eglCreateContext(display, config, EGL_NO_CONTEXT, robust ? attributes : attributes + 2);
 }
 
 static bool has(const char *extension)
@@ -62,11 +60,12 @@ static uint32_t limit(GLenum name)
     return (uint32_t)value;
 }
 
-static nf_gl_features find_features(bool es)
+static nf_gl_features find_features(bool es, bool robust)
 {
     int version = epoxy_gl_version();
     return (nf_gl_features){
         .es = es,
+        .robust = robust && (has("GL_KHR_robustness") || has(es ? "GL_EXT_robustness" : "GL_ARB_robustness")),
         .clip_control = has(es ? "GL_EXT_clip_control" : "GL_ARB_clip_control"),
         .depth_clamp = !es || has("GL_EXT_depth_clamp"),
         .border = !es || version >= 32 || has("GL_OES_texture_border_clamp"),
@@ -91,13 +90,13 @@ static bool is_software(const char *renderer)
     return false;
 }
 
-static bool describe(nf_gl_context *context, bool es, bool software)
+static bool describe(nf_gl_context *context, bool es, bool robust, bool software)
 {
     const char *renderer = (const char *)glGetString(GL_RENDERER);
     /* Images are read, cleared and copied through framebuffers, whatever their format. */
     if (!renderer || (!software && is_software(renderer)) || (es && !has("GL_EXT_color_buffer_float")))
         return false;
-    nf_gl_features features = context->features = find_features(es);
+    nf_gl_features features = context->features = find_features(es, robust);
     context->caps = (nf_backend_caps){
         .max_samples = 4,
         .max_anisotropy = features.anisotropy ? NF_MIN(limit(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT), 16) : 1,
@@ -117,9 +116,10 @@ static bool open_on(nf_gl_context *context, EGLDisplay display, nf_gl_choice cho
         return false;
     context->display = display;
     for (int es = choice == NF_GL_ES; es < 2; es++) {
-        context->handle = create_context(display, es);
+        EGLContext robust = create_context(display, es, true);
+        context->handle = robust ? robust : create_context(display, es, false);
         if (context->handle && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle) &&
-            describe(context, es, software))
+            describe(context, es, robust, software))
             return true;
         nf_gl_context_close(context);
     }

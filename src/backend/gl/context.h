@@ -10,6 +10,7 @@
 
 typedef struct nf_gl_features {
     bool es;
+    bool robust; /* an index outside its vertex buffer is harmless, though it may read any value */
     bool clip_control, depth_clamp;
     bool border, mirror_once, anisotropy;
     bool srgb;         /* decoding and encoding can each be switched off */

@@ -134,6 +134,15 @@ static bool renew(nf_gl *gl, nf_image **kept, const nf_format *format, nf_rect r
     return *kept;
 }
 
+/* The caller waits for this one, so it may write what is the caller's. */
+static void read_and_report(nf_gl *gl, void *request)
+{
+    read_pixels(gl, request);
+    nf_gl_note_errors(gl);
+    gl->backend.lost_work |= gl->bound.lost_work;
+    gl->bound.lost_work = false;
+}
+
 void nf_gl_read_image(nf_backend *backend, nf_view view, nf_rect rect, nf_pixels pixels)
 {
     nf_gl *gl = (nf_gl *)backend;
@@ -147,7 +156,7 @@ void nf_gl_read_image(nf_backend *backend, nf_view view, nf_rect rect, nf_pixels
         }
         view = (nf_view){gl->staging};
     }
-    nf_gl_queue_call(&gl->queue, read_pixels, &(reading){view, rect, pixels});
+    nf_gl_queue_call(&gl->queue, read_and_report, &(reading){view, rect, pixels});
 }
 
 static void replay_blit(nf_gl *gl, void *payload)

@@ -66,6 +66,19 @@ static int64_t vertex_number(const nf_draw *draw, const uint8_t *indices, uint32
     return (int64_t)draw->base_vertex + index.word;
 }
 
+int64_t nf_gl_last_vertex(const nf_draw *draw, uint32_t count)
+{
+    int64_t last = draw->base_vertex;
+    if (!draw->index_size)
+        return last + count - 1;
+    const uint8_t *indices = count ? nf_gl_source_bytes(&draw->indices).memory : NULL;
+    for (uint32_t number = 0; number < count; number++) {
+        int64_t vertex = vertex_number(draw, indices, number);
+        last = NF_MAX(last, vertex);
+    }
+    return last;
+}
+
 void nf_gl_gather(const nf_draw *draw, uint32_t instance, uint32_t first, uint32_t count, float (*out)[4])
 {
     const nf_pipeline_state *state = &draw->pipeline->desc.state;

@@ -3,8 +3,6 @@
 
 #include "base/log.h"
 
-#include <stdlib.h>
-
 /* Giving the buffer new storage lets the GPU go on reading the last batch's. A uniform block is bound whole,
  * so it may reach past the bytes. */
 static void load_stream(nf_gl *gl, const void *bytes, size_t size)
@@ -48,6 +46,22 @@ static bool has_passed(GLsync fence, bool block)
     return !fence || glClientWaitSync(fence, 0, block ? INT64_MAX : 0) != GL_TIMEOUT_EXPIRED;
 }
 
+void nf_gl_note_errors(nf_gl *gl)
+{
+    for (GLenum error; (error = glGetError()) != GL_NO_ERROR && error != GL_CONTEXT_LOST;) {
+        gl->bound.lost_work |= error == GL_OUT_OF_MEMORY;
+        NF_LOG_ONCE(NF_LOG_ERROR, "OpenGL reports error %#x, so the picture may be wrong", error);
+    }
+}
+
+bool nf_gl_was_refused(void)
+{
+    bool refused = false;
+    for (GLenum error; (error = glGetError()) != GL_NO_ERROR && error != GL_CONTEXT_LOST;)
+        refused = true;
+    return refused;
+}
+
 /* Waiting for the oldest fence keeps a program from running far ahead of the GPU. */
 static void set_fence(nf_gl *gl, void *unused)
 {
@@ -57,8 +71,7 @@ static void set_fence(nf_gl *gl, void *unused)
     glFlush();
     has_passed(oldest, true);
     glDeleteSync(oldest);
-    for (GLenum error; (error = glGetError()) != GL_NO_ERROR && error != GL_CONTEXT_LOST;)
-        NF_LOG_ONCE(NF_LOG_ERROR, "OpenGL reports error %#x, so the picture may be wrong", error);
+    nf_gl_note_errors(gl);
 }
 
 static uint64_t flush(nf_backend *backend)
@@ -113,7 +126,7 @@ static void destroy(nf_backend *backend)
     nf_names_clear(&gl->programs_by_text);
     for (nf_gl_program *program = gl->programs, *next; program; program = next) {
         next = program->next;
-        free(program->text);
+        nf_free(program->text);
         nf_free(program);
     }
     nf_free_aligned(gl);

@@ -20,6 +20,7 @@ struct nf_buffer {
     GLuint name;
     size_t size;
     uint8_t *bytes;
+    void *zeros; /* until GL has its copy */
 };
 
 /* A channel that the format lacks is stored as what it reads as, and is never drawn to. */
@@ -128,6 +129,7 @@ typedef struct nf_gl_bound {
     uint64_t clock;
     GLsync fences[NF_GL_FENCES];
     uint64_t fenced; /* the last serial */
+    bool lost_work;  /* the driver ran out of memory, and the caller has yet to be told */
 } nf_gl_bound;
 
 struct nf_gl {
@@ -152,6 +154,12 @@ static inline bool nf_gl_differ(const void *a, const void *b, size_t size)
 {
     return memcmp(a, b, size) != 0;
 }
+
+/* gl.c: for commands. GL keeps its errors until they are asked for, so a command that wants to know whether
+ * it was refused first notes those that came before it. */
+
+void nf_gl_note_errors(nf_gl *gl);
+bool nf_gl_was_refused(void);
 
 /* buffer.c */
 
@@ -221,6 +229,8 @@ bool nf_gl_record_draw(nf_backend *backend, const nf_draw *draw);
 
 /* gather.c */
 
+/* The highest vertex among the first `count` that a draw names. */
+int64_t nf_gl_last_vertex(const nf_draw *draw, uint32_t count);
 /* Writes the attributes of the corners of `count` primitives, as four floats each. */
 void nf_gl_gather(const nf_draw *draw, uint32_t instance, uint32_t first, uint32_t count, float (*out)[4]);
 

@@ -1,7 +1,7 @@
 #include "backend/gl/glsl.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/memory.h"
+#include "base/output.h"
 
 /* In these templates $N is a node's argument number N. */
 static const char *const EXPRESSIONS[NF_OP_COUNT] = {
@@ -90,7 +90,7 @@ static const char SRGB[] =
     "}\n";
 
 typedef struct printer {
-    FILE *out;
+    nf_output *out;
     const nf_pipeline_desc *desc;
     const nf_pipeline_state *state;
     const nf_gl_layout *layout;
@@ -102,7 +102,7 @@ typedef struct printer {
     int stage;
 } printer;
 
-#define PUT(...) fprintf(p->out, __VA_ARGS__)
+#define PUT(...) nf_output_format(p->out, __VA_ARGS__)
 #define EACH_BIT(index, set)                                                                      \
     for (uint64_t left = (set), index; left && ((index) = (uint64_t)__builtin_ctzll(left), true); \
          left &= left - 1)
@@ -128,7 +128,7 @@ static void expand(const printer *p, const char *template, const nf_ir_node *nod
         if (*template == '$')
             PUT("t%u", node->arguments[*++template - '0']);
         else
-            fputc(*template, p->out);
+            nf_output_bytes(p->out, template, 1);
     }
 }
 
@@ -172,10 +172,9 @@ static void put_attribute(const printer *p, uint32_t attribute, uint32_t compone
 static void put_pixel_input(const printer *p, uint32_t input)
 {
     if (input >= NF_MAX_VARYINGS)
-        fputs(PIXEL_INPUTS[input].otherwise && PIXEL_INPUTS[input].primitive != p->drawn
-                  ? PIXEL_INPUTS[input].otherwise
-                  : PIXEL_INPUTS[input].value,
-              p->out);
+        nf_output_text(p->out, PIXEL_INPUTS[input].otherwise && PIXEL_INPUTS[input].primitive != p->drawn
+                                   ? PIXEL_INPUTS[input].otherwise
+                                   : PIXEL_INPUTS[input].value);
     else if (p->passed >> (NF_OUTPUT_VARYING + input) & 1)
         PUT("v%u", NF_OUTPUT_VARYING + input);
     else
@@ -214,9 +213,8 @@ static void put_nodes(const printer *p, const nf_ir_program *program)
 static void put_declarations(const printer *p, const char *direction)
 {
     const nf_gl_stage *stage = &p->layout->stages[p->stage];
-    fputs(p->features->es ? "#version 300 es\nprecision highp float;\nprecision highp int;\n"
-                          : "#version 330 core\n",
-          p->out);
+    nf_output_text(p->out, p->features->es ? "#version 300 es\nprecision highp float;\nprecision highp int;\n"
+                                           : "#version 330 core\n");
     PUT("uniform vec4 uniforms%d[%u];\n", p->stage, stage->floats / 4);
     for (uint32_t unit = 0; unit < p->layout->unit_count; unit++) {
         if (p->layout->units[unit].stage != p->stage)
@@ -227,7 +225,7 @@ static void put_declarations(const printer *p, const char *direction)
         PUT("\n#define SRGB%u ((floatBitsToUint(BIAS%u) & 1u) != 0u)\n", unit, unit);
     }
     if (!p->features->srgb)
-        fputs(SRGB, p->out);
+        nf_output_text(p->out, SRGB);
     uint64_t flat = p->route == NF_GL_DIRECT ? p->state->flat_varyings << NF_OUTPUT_VARYING : 0;
     EACH_BIT(output, p->passed)
     PUT("%s%s float v%d;\n", flat >> output & 1 ? "flat " : "", direction, (int)output);
@@ -378,12 +376,8 @@ static void put_pixel_shader(const printer *p)
 char *nf_gl_print(const nf_pipeline_desc *desc, const nf_gl_layout *layout, nf_gl_route route,
                   const nf_gl_features *features)
 {
-    char *text = NULL;
-    size_t size;
-    printer p = {open_memstream(&text, &size),       desc, &desc->state, layout, features, route,
-                 nf_gl_drawn_primitive(&desc->state)};
-    if (!p.out)
-        return NULL;
+    nf_output text = {0};
+    printer p = {&text, desc, &desc->state, layout, features, route, nf_gl_drawn_primitive(&desc->state)};
     for (int i = 0; i < NF_MAX_VARYINGS; i++)
         if (layout->pixel_inputs >> i & 1 && desc->vertex->outputs[NF_OUTPUT_VARYING + i])
             p.passed |= 1ull << (NF_OUTPUT_VARYING + i);
@@ -394,12 +388,11 @@ char *nf_gl_print(const nf_pipeline_desc *desc, const nf_gl_layout *layout, nf_g
         p.kept |= 1u << NF_OUTPUT_POINT_SIZE;
 
     put_vertex_shader(&p);
-    fputc(NF_GL_STAGE_BREAK, p.out);
+    nf_output_bytes(&text, &(char){NF_GL_STAGE_BREAK}, 1);
     p.stage = NF_GL_PIXEL;
     put_pixel_shader(&p);
-    bool failed = ferror(p.out);
-    if (fclose(p.out) == 0 && !failed)
-        return text;
-    free(text);
+    if (!text.failed)
+        return text.data;
+    nf_free(text.data);
     return NULL;
 }

@@ -66,8 +66,7 @@ nf_primitive nf_gl_drawn_primitive(const nf_pipeline_state *state);
 /* How many vertices GL draws for each gathered primitive. */
 uint32_t nf_gl_gathered_steps(const nf_pipeline_state *state);
 
-/* The vertex shader, NF_GL_STAGE_BREAK and the pixel shader, for `free` to release. Null when out of memory.
- */
+/* The vertex shader, NF_GL_STAGE_BREAK and the pixel shader, for nf_free. Null when out of memory. */
 #define NF_GL_STAGE_BREAK '\f'
 char *nf_gl_print(const nf_pipeline_desc *desc, const nf_gl_layout *layout, nf_gl_route route,
                   const nf_gl_features *features);

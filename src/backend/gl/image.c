@@ -197,6 +197,7 @@ static void delete_image(nf_gl *gl, void *object)
 static void allocate(nf_gl *gl, void *object)
 {
     nf_image **result = object, *image = *result;
+    nf_gl_note_errors(gl);
     if (image->kind == GL_RENDERBUFFER) {
         glGenRenderbuffers(1, &image->name);
         glBindRenderbuffer(GL_RENDERBUFFER, image->name);
@@ -206,7 +207,7 @@ static void allocate(nf_gl *gl, void *object)
     } else {
         allocate_texture(image);
     }
-    if (glGetError() == GL_NO_ERROR) {
+    if (!nf_gl_was_refused()) {
         fill_with_zeros(gl, image);
     } else {
         delete_image(gl, image);

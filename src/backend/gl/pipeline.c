@@ -4,7 +4,6 @@
 #include "base/log.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void attach_shader(GLuint program, GLenum kind, const char *text, size_t length)
 {
@@ -67,7 +66,7 @@ nf_gl_program *nf_gl_find_program(nf_gl *gl, nf_pipeline *pipeline, nf_gl_route 
         return NULL;
     nf_gl_program *program = nf_names_find(&gl->programs_by_text, text, 0);
     if (program) {
-        free(text);
+        nf_free(text);
         return pipeline->programs[route] = program;
     }
     const nf_gl_stage *stages = pipeline->layout.stages;
@@ -75,7 +74,7 @@ nf_gl_program *nf_gl_find_program(nf_gl *gl, nf_pipeline *pipeline, nf_gl_route 
                        (stages[NF_GL_VERTEX].floats + stages[NF_GL_PIXEL].floats) * sizeof(float));
     if (!program || !nf_names_set(&gl->programs_by_text, text, 0, program)) {
         nf_free(program);
-        free(text);
+        nf_free(text);
         return NULL;
     }
     *program = (nf_gl_program){gl->programs, text};

@@ -156,16 +156,18 @@ static uint32_t vertex_count(const nf_draw *draw)
     return draw->topology == NF_LIST ? draw->primitive_count * (extra + 1) : draw->primitive_count + extra;
 }
 
-/* Whether GL's fetches would stay in their buffers, as far as that shows without reading the indices. */
-static bool can_fetch(const nf_draw *draw)
+/* Whether GL's fetches would stay in their buffers. Indices are left to a driver that makes them harmless. */
+static bool can_fetch(const nf_gl *gl, const nf_draw *draw)
 {
     const nf_pipeline *pipeline = draw->pipeline;
+    uint32_t count = draw->index_size && gl->context.features.robust ? 0 : vertex_count(draw);
+    int64_t last_vertex = nf_gl_last_vertex(draw, count);
     for (uint32_t left = pipeline->layout.attributes; left; left &= left - 1) {
         nf_attribute attribute = pipeline->desc.state.attributes[__builtin_ctz(left)];
         const nf_stream *stream = &draw->streams[attribute.stream];
         int64_t last = stream->instances_per_step
                            ? (NF_MAX(draw->instance_count, 1) - 1) / stream->instances_per_step
-                           : (int64_t)draw->base_vertex + (draw->index_size ? 0 : vertex_count(draw) - 1);
+                           : last_vertex;
         if (draw->base_vertex < 0 || stream->stride > NF_GL_MOST_STRIDE ||
             (size_t)last * stream->stride + attribute.offset + nf_gl_attribute_formats[attribute.type].bytes >
                 nf_gl_source_bytes(&stream->source).size)
@@ -243,7 +245,7 @@ bool nf_gl_record_draw(nf_backend *backend, const nf_draw *draw)
     nf_pipeline *pipeline = draw->pipeline;
     if (nf_rect_is_empty(draw->scissor) || !draw->primitive_count || !nf_gl_has_target(&draw->targets))
         return true;
-    nf_gl_route route = pipeline->gathers || !can_fetch(draw) ? NF_GL_GATHERED : NF_GL_DIRECT;
+    nf_gl_route route = pipeline->gathers || !can_fetch(gl, draw) ? NF_GL_GATHERED : NF_GL_DIRECT;
     nf_gl_draw head = {pipeline, nf_gl_find_program(gl, pipeline, route)};
     nf_draw spare;
     draw = avoid_feedback(gl, draw, &spare);
