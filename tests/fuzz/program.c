@@ -127,10 +127,22 @@ void fuzz_program_run(IDirect3DDevice9 *device, nf_bytes input)
     fuzz_release_all(&program);
 }
 
+/* A draw that ran out of memory after it had returned fails the next read-back, whatever is read. */
+static void take_late_error(IDirect3DDevice9 *device)
+{
+    IDirect3DSurface9 *surface;
+    FUZZ_REQUIRE(SUCCEEDED(
+        IDirect3DDevice9_CreateRenderTarget(device, 1, 1, D3DFMT_A8R8G8B8, 0, 0, TRUE, &surface, NULL)));
+    IDirect3DDevice9_ColorFill(device, surface, NULL, 0);
+    IDirect3DSurface9_LockRect(surface, &(D3DLOCKED_RECT){0}, NULL, D3DLOCK_READONLY);
+    nf_com_drop(surface);
+}
+
 void fuzz_program_recover(IDirect3DDevice9 *device)
 {
     D3DPRESENT_PARAMETERS parameters = test_device_parameters(2, 2, D3DFMT_UNKNOWN);
     FUZZ_REQUIRE(IDirect3DDevice9_Reset(device, &parameters) == D3D_OK);
+    take_late_error(device);
     FUZZ_REQUIRE(IDirect3DDevice9_Clear(device, 0, NULL, D3DCLEAR_TARGET, 0x12345678, 1, 0) == D3D_OK);
     FUZZ_REQUIRE(test_device_pixel(device, 1, 1) == 0x12345678);
 }

@@ -118,13 +118,17 @@ static bool run_bytecode(nf_bytes input)
 static bool open_include(const nf_includer *self, const char *name, bool system,
                          const nf_assembly_file *parent, nf_assembly_file *file, nf_error *error)
 {
-    (void)self, (void)system;
+    (void)system;
     const uint8_t *feed = memchr(parent->bytes.data, '\f', parent->bytes.size);
     if (!feed)
         return NF_FAIL(error, "no such file");
     size_t size = parent->bytes.size - (size_t)(feed + 1 - parent->bytes.data);
     *file = (nf_assembly_file){nf_duplicate_text(name), {nf_duplicate(feed + 1, size), size}};
-    return true;
+    if (file->name && file->bytes.data)
+        return true;
+    nf_free(file->name);
+    self->close(self, file->bytes);
+    return NF_FAIL(error, "out of memory");
 }
 
 static void close_include(const nf_includer *self, nf_bytes bytes)

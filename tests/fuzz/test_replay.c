@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "fuzz/targets.h"
+#include "support/log.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -70,4 +71,32 @@ TEST(a_damaged_shader_is_drawn_with_or_refused)
 {
     replay_reader(&fuzz_assembly_target, 40);
     replay_reader(&fuzz_bytecode_target, 40);
+}
+
+typedef struct sampling {
+    const fuzz_target *target;
+    int next, step;
+} sampling;
+
+/* The back end logs any error that GL reports, and any shader that it refuses. */
+static void replay_some(void *context, nf_bytes seed)
+{
+    sampling *self = context;
+    if (self->next++ % self->step)
+        return;
+    test_log log = test_log_begin();
+    bool accepted = self->target->run(seed);
+    test_log_expect_no(log, "OpenGL");
+    assert_true(accepted);
+}
+
+/* Compiling shaders is slow there, so each flavour takes a share of the seeds. */
+TEST(opengl_takes_the_same_calls_and_shaders_with_no_error)
+{
+    for (int es = 0; es < 2; es++) {
+        test_use_backend(es ? "gles" : "gl");
+        fuzz_device_target.make_seeds(&(fuzz_seeds){replay_some, &(sampling){&fuzz_device_target, es, 8}});
+        fuzz_bytecode_target.make_seeds(
+            &(fuzz_seeds){replay_some, &(sampling){&fuzz_bytecode_target, es, 2}});
+    }
 }

@@ -7,7 +7,8 @@
 #include "base/random.h"
 #include "base/thread.h"
 #include "d3dx/hierarchy.h"
-#include "fuzz/targets.h"
+#include "d3dx/sample_table.h"
+#include "fuzz/program.h"
 #include "robust/show.h"
 #include "support/device.h"
 
@@ -237,6 +238,64 @@ TEST(loading_changing_and_saving_a_mesh_survives)
     fuzz_xfile_target.make_seeds(&(fuzz_seeds){work_on_meshes});
 }
 
+static uint64_t read_constants(const void *tokens, nf_error *error)
+{
+    IDirect3DDevice9 *device = fuzz_device_open();
+    ID3DXConstantTable *constants = NULL;
+    ID3DXBuffer *page = NULL;
+    struct {
+        UINT samplers;
+        int steps[4];
+    } found = {0};
+    trap.armed = true;
+    HRESULT result = D3DXGetShaderConstantTable(tokens, &constants);
+    if (SUCCEEDED(result))
+        result = ID3DXConstantTable_SetDefaults(constants, device);
+    if (SUCCEEDED(result))
+        result = D3DXGetShaderSamplers(tokens, NULL, &found.samplers);
+    if (SUCCEEDED(result))
+        result = D3DXDisassembleShader(tokens, TRUE, "a comment", &page);
+    trap.armed = false;
+    assert_ok(IDirect3DDevice9_GetVertexShaderConstantI(device, 1, found.steps, 1));
+    uint64_t sum = page ? digest(ID3DXBuffer_GetBufferPointer(page), ID3DXBuffer_GetBufferSize(page)) : 0;
+    nf_com_drop(constants);
+    nf_com_drop(page);
+    test_device_release(device);
+    return nf_succeeded(result, "read the table", error) ? sum + digest(&found, sizeof found) : 0;
+}
+
+TEST(reading_a_constant_table_survives)
+{
+    fail_each_place(read_constants, &SHADER);
+}
+
+/* The sample that includes a file is refused here, and so needs room for its message. */
+static uint64_t assemble_shader(const void *input, nf_error *error)
+{
+    const nf_bytes *text = input;
+    ID3DXBuffer *tokens = NULL, *messages = NULL;
+    trap.armed = true;
+    HRESULT result =
+        D3DXAssembleShader((const char *)text->data, (UINT)text->size, NULL, NULL, 0, &tokens, &messages);
+    trap.armed = false;
+    ID3DXBuffer *made = tokens ? tokens : messages;
+    uint64_t sum = made ? digest(ID3DXBuffer_GetBufferPointer(made), ID3DXBuffer_GetBufferSize(made)) : 0;
+    nf_com_drop(tokens);
+    nf_com_drop(messages);
+    return result == D3DXERR_INVALIDDATA || nf_succeeded(result, "assemble", error) ? sum : 0;
+}
+
+static void assemble_shaders(void *context, nf_bytes text)
+{
+    (void)context;
+    fail_each_place(assemble_shader, &text);
+}
+
+TEST(assembling_a_shader_survives)
+{
+    fuzz_assembly_target.make_seeds(&(fuzz_seeds){assemble_shaders});
+}
+
 /* A frame that fails must leave the scene and the device able to draw the next. */
 static uint64_t draw_scene(const void *words, nf_error *error)
 {
@@ -276,4 +335,38 @@ TEST(the_effects_survive)
     static const char *const NAMES[] = {"particles", "billboards", "antialias", "text"};
     for (size_t i = 0; i < NF_COUNT(NAMES); i++)
         fail_each_place(draw_scene, (const char *[]){"effects", NAMES[i], NULL});
+}
+
+/* A program takes no notice of errors, so its only result is a device that still works. */
+static uint64_t run_program(const void *input, nf_error *error)
+{
+    (void)error;
+    IDirect3DDevice9 *device = fuzz_device_open();
+    trap.armed = true;
+    fuzz_program_run(device, *(const nf_bytes *)input);
+    trap.armed = false;
+    fuzz_program_recover(device);
+    fuzz_device_close(device);
+    return 1;
+}
+
+static void run_programs(void *programs_left, nf_bytes program)
+{
+    if ((*(int *)programs_left)-- > 0)
+        fail_each_place(run_program, &program);
+}
+
+TEST(random_programs_survive)
+{
+    fuzz_device_target.make_seeds(&(fuzz_seeds){run_programs, &(int){16}});
+}
+
+/* Last, so that only this back end's own places are left: each run makes a context and compiles shaders. */
+TEST(scenes_and_programs_survive_on_opengl)
+{
+    test_use_backend("gl");
+    fail_each_place(draw_scene, (const char *[]){"mirror", NULL});
+    fuzz_device_target.make_seeds(&(fuzz_seeds){run_programs, &(int){2}});
+    test_use_backend("gles");
+    fail_each_place(draw_scene, (const char *[]){"effects", "antialias", NULL});
 }

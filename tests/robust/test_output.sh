@@ -12,6 +12,10 @@ message=$(ulimit -f 1 && trap '' XFSZ && "$ninefold" mirror --size 64x48 --out k
 [[ $(<kept.png) == old && $(ls -A) == kept.png ]] || fail "a failed write left $(ls -A)"
 rm kept.png
 
+status=0
+message=$("$ninefold" --version 2>&1 >/dev/full) || status=$?
+[[ $status == 1 && $message == *"standard output: No space left"* ]] || fail "status $status and: $message"
+
 # Background commands ignore Ctrl-C's signal unless they are jobs.
 set -m
 for frame in 1 2 3; do
