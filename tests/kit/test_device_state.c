@@ -1,6 +1,7 @@
 /* What every effect of the kit promises about the device. */
 #include "base/checked.h"
 #include "kit/room.h"
+#include "support/device.h"
 
 #include <ninefold/billboards.h>
 #include <ninefold/mirror.h>
@@ -204,6 +205,20 @@ TEST(terrain_leaves_an_awkward_state_as_it_found_it)
     nf_terrain_destroy(terrain);
     nf_heightmap_destroy(desc.heightmap);
     destroy_effects(&all);
+}
+
+TEST(terrain_keeps_its_device_alive)
+{
+    IDirect3DDevice9 *device = test_device_create(16, 16, D3DFMT_D24S8);
+    nf_terrain_desc desc = nf_terrain_classic();
+    desc.heightmap = nf_heightmap_create(2, 2, NULL, NULL);
+    nf_terrain *terrain;
+    assert_ok(nf_terrain_create(device, &desc, &terrain));
+    assert_int_not_equal(IDirect3DDevice9_Release(device), 0);
+    nf_camera camera = nf_camera_defaults();
+    assert_ok(nf_terrain_draw(terrain, &camera));
+    nf_terrain_destroy(terrain);
+    nf_heightmap_destroy(desc.heightmap);
 }
 
 TEST(effects_leave_the_stencil_zero)

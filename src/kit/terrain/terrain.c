@@ -171,7 +171,7 @@ HRESULT nf_terrain_create(IDirect3DDevice9 *device, const nf_terrain_desc *desc,
     nf_terrain *made = nf_alloc(sizeof *made);
     if (!made)
         return E_OUTOFMEMORY;
-    *made = (nf_terrain){.device = device, .desc = *desc, .map = desc->heightmap};
+    *made = (nf_terrain){.device = nf_com_share(device), .desc = *desc, .map = desc->heightmap};
     HRESULT result = build(made);
     if (FAILED(result))
         nf_terrain_destroy(made);
@@ -191,6 +191,7 @@ void nf_terrain_destroy(nf_terrain *terrain)
     nf_canvas_destroy(&terrain->canvas);
     nf_land_palette_destroy(&terrain->palette);
     nf_pool_destroy(terrain->pool);
+    nf_com_drop(terrain->device);
     nf_free(terrain);
 }
 
