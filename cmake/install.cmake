@@ -32,8 +32,9 @@ endforeach()
 install(FILES cmake/NOTICE DESTINATION ${NINEFOLD_HEADER_FOLDER}/mingw)
 
 install(FILES docs/ninefold.1 docs/ninefold-run.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES LICENSE cmake/NOTICE TYPE DOC)
-install(DIRECTORY docs/ TYPE DOC PATTERN *.1 EXCLUDE)
+# The manual is laid out as in the checkout, so that its links hold.
+install(FILES README.md LICENSE cmake/NOTICE TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN *.1 EXCLUDE REGEX examples/CMakeLists EXCLUDE)
 
 install(EXPORT NinefoldTargets NAMESPACE Ninefold:: DESTINATION ${package_folder})
 write_basic_package_version_file(${staging}/NinefoldConfigVersion.cmake COMPATIBILITY SameMinorVersion)
