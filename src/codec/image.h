@@ -75,6 +75,9 @@ nf_voxels nf_image_level(const nf_bitmap *image, uint32_t face, uint32_t level);
 /* An image of one level that borrows its pixels. */
 nf_bitmap nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height);
 
+/* A new image that holds the first level in another format. */
+bool nf_image_convert(const nf_bitmap *image, uint32_t format, nf_bitmap *converted, nf_error *error);
+
 /* Converts to the nearest format that the type of file can hold. Only DDS holds more than the first level's
  * first slice. Free the file's data with nf_free. */
 bool nf_image_encode(const nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error);

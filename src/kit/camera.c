@@ -166,17 +166,11 @@ nf_frustum nf_frustum_from_matrix(const D3DXMATRIX *to_clip)
     return frustum;
 }
 
-/* mingw-w64 declares D3DXPlaneDotCoord with the wrong vector type. */
-static float distance_from(const D3DXPLANE *plane, const D3DXVECTOR3 *point)
-{
-    return plane->a * point->x + plane->b * point->y + plane->c * point->z + plane->d;
-}
-
 bool nf_plane_sees_box(const D3DXPLANE *plane, const D3DXVECTOR3 *low, const D3DXVECTOR3 *high)
 {
     D3DXVECTOR3 farthest_in = {plane->a > 0 ? high->x : low->x, plane->b > 0 ? high->y : low->y,
                                plane->c > 0 ? high->z : low->z};
-    return distance_from(plane, &farthest_in) >= 0;
+    return D3DXPlaneDotCoord(plane, &farthest_in) >= 0;
 }
 
 bool nf_frustum_sees_box(const nf_frustum *frustum, const D3DXVECTOR3 *low, const D3DXVECTOR3 *high)
@@ -190,7 +184,7 @@ bool nf_frustum_sees_box(const nf_frustum *frustum, const D3DXVECTOR3 *low, cons
 bool nf_frustum_sees_sphere(const nf_frustum *frustum, const D3DXVECTOR3 *centre, float radius)
 {
     for (size_t i = 0; i < NF_COUNT(frustum->planes); i++)
-        if (distance_from(&frustum->planes[i], centre) < -radius)
+        if (D3DXPlaneDotCoord(&frustum->planes[i], centre) < -radius)
             return false;
     return true;
 }

@@ -14,15 +14,7 @@ static bool load(const char *path, nf_bitmap *picture, nf_error *error)
         return false;
     bool loaded = nf_image_decode(file, &stored, error);
     if (loaded) {
-        *picture = (nf_bitmap){.format = nf_format_find(NF_FORMAT_XRGB8),
-                               .width = stored.width,
-                               .height = stored.height,
-                               .depth = 1,
-                               .levels = 1};
-        loaded = nf_image_allocate(picture, error);
-        if (loaded)
-            nf_format_convert(nf_image_level(picture, 0, 0).pixels, nf_image_level(&stored, 0, 0).pixels,
-                              stored.width, stored.height);
+        loaded = nf_image_convert(&stored, NF_FORMAT_XRGB8, picture, error);
         nf_image_free(&stored);
     }
     nf_file_unmap(file);

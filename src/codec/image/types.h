@@ -53,9 +53,6 @@ uint8_t *nf_image_start_file(nf_bytes *file, const void *header, size_t header_s
 /* Converts the first level into rows of another format. */
 void nf_image_export(const nf_bitmap *image, uint32_t format, void *rows, ptrdiff_t pitch, bool bottom_first);
 
-/* The same into a new image, for a writer that needs the pixels in a format of its own. */
-bool nf_image_convert(const nf_bitmap *image, uint32_t format, nf_bitmap *converted, nf_error *error);
-
 bool nf_image_has_alpha(const nf_bitmap *image);
 
 #endif
