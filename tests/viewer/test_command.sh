@@ -60,6 +60,9 @@ refused 1 "may not replace" terrain map-0001.png "${small[@]}" --out link.png
 refused 1 "may not replace" terrain map-0001.png "${small[@]}" --out map.png --frames 0-1
 if ! cmp map-0001.png copy.png || [[ -e map-0000.png ]]; then fail "a refused run wrote something"; fi
 
+refused 1 "--save writes this file" terrain --classic "${small[@]}" --save both.png --out ./both.png
+expect_size both.png 64 64
+
 # With no display the picture goes to a name that is free.
 [[ $("$ninefold" mirror "${small[@]}") == *"no display"*" ninefold-mirror.png" ]] || fail "no word of the file"
 [[ $("$ninefold" mirror "${small[@]}") == *" ninefold-mirror-2.png" ]] || fail "the first picture was replaced"

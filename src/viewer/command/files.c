@@ -20,12 +20,20 @@ static nf_file_name name_frame(const char *out, int frame)
     return name;
 }
 
-static bool is_an_input(const nf_show *show, const char *path)
+/* The scene's option of that kind that names the file, or null. */
+static const nf_option *option_naming(const nf_show *show, nf_option_kind kind, const char *path)
 {
     for (const nf_option *option = show->type->settings.options; option && option->help; option++)
-        if (option->kind == NF_OPTION_INPUT &&
+        if (option->kind == kind &&
             nf_is_same_file(*(const char **)nf_option_field(option, show->scene_settings), path))
-            return true;
+            return option;
+    return NULL;
+}
+
+static bool is_an_input(const nf_show *show, const char *path)
+{
+    if (option_naming(show, NF_OPTION_INPUT, path))
+        return true;
     const char *input;
     for (size_t index = 0;
          show->scene && show->type->input_file && (input = show->type->input_file(show->scene, index));
@@ -49,9 +57,15 @@ bool nf_show_spares_inputs(const nf_show *show, nf_error *error)
                        error))
             return false;
     const nf_show_settings *settings = &show->settings;
-    for (int frame = settings->frames[0]; settings->out && frame <= settings->frames[1]; frame++)
-        if (!may_write(show, "out", name_frame(settings->out, frame).text, error))
+    for (int frame = settings->frames[0]; settings->out && frame <= settings->frames[1]; frame++) {
+        nf_file_name name = name_frame(settings->out, frame);
+        const nf_option *writer = option_naming(show, NF_OPTION_OUTPUT, name.text);
+        if (writer)
+            return NF_FAIL(error, "%s: --%s writes this file, so --out may not replace it", name.text,
+                           writer->name);
+        if (!may_write(show, "out", name.text, error))
             return false;
+    }
     return true;
 }
 

@@ -34,7 +34,7 @@ void nf_show_close(nf_show *show);
 /* Updates and draws the scene, filling in the frame's size. */
 bool nf_show_draw(nf_show *show, nf_scene_frame frame, bool with_text, nf_error *error);
 
-/* Fails if an option would write over a file that the scene reads. */
+/* Fails if an option would write over a file that the scene reads, or the picture over one that it writes. */
 bool nf_show_spares_inputs(const nf_show *show, nf_error *error);
 
 /* Saves the picture in the current folder under a name that is not taken, and says so after `preface`. */
