@@ -114,12 +114,12 @@ static bool run_bytecode(nf_bytes input)
     return accepted;
 }
 
-/* Every included file is what follows the first form feed of the file that includes it. */
+/* Every included file is what follows the last form feed of the file that includes it. */
 static bool open_include(const nf_includer *self, const char *name, bool system,
                          const nf_assembly_file *parent, nf_assembly_file *file, nf_error *error)
 {
     (void)system;
-    const uint8_t *feed = memchr(parent->bytes.data, '\f', parent->bytes.size);
+    const uint8_t *feed = memrchr(parent->bytes.data, '\f', parent->bytes.size);
     if (!feed)
         return NF_FAIL(error, "no such file");
     size_t size = parent->bytes.size - (size_t)(feed + 1 - parent->bytes.data);
