@@ -74,7 +74,9 @@ static void plan_depth(nf_pipeline *pipeline)
         writes_on_failure |= face.on_fail || face.on_depth_fail;
         pipeline->writes_stencil |= writes_on_failure || face.on_pass;
     }
-    if (state->depth_bounds || writes_on_failure)
+    bool two_sided =
+        state->stencil_test && memcmp(&state->stencil[0], &state->stencil[1], sizeof *state->stencil) != 0;
+    if (state->depth_bounds || writes_on_failure || two_sided)
         pipeline->depth_route = NF_DEPTH_GENERAL;
     else if (state->stencil_test)
         pipeline->depth_route = pipeline->writes_stencil ? NF_DEPTH_COUNTED : NF_DEPTH_MASKED;

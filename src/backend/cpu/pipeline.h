@@ -15,8 +15,8 @@ typedef enum nf_depth_route {
     NF_DEPTH_NONE,
     NF_DEPTH_TEST, /* depth alone */
     NF_DEPTH_WRITE,
-    NF_DEPTH_MASKED,  /* with a stencil test that writes no stencil */
-    NF_DEPTH_COUNTED, /* with a stencil test that writes only where everything passes */
+    NF_DEPTH_MASKED,  /* with a one-sided stencil test that writes no stencil */
+    NF_DEPTH_COUNTED, /* with one that writes only where everything passes */
     NF_DEPTH_GENERAL,
 } nf_depth_route;
 

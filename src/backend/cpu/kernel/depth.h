@@ -88,7 +88,7 @@ INLINE void make_depth_rule(depth_rule *rule, const nf_command *command, nf_dept
     rule->reference = splat_int(values->stencil_reference & values->stencil_read_mask);
     rule->read_mask = splat_int(values->stencil_read_mask);
     rule->stencil_write_mask = splat_int(writing && state->stencil_test ? values->stencil_write_mask : 0);
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 1 + (route == NF_DEPTH_GENERAL); side++) {
         nf_stencil_face face = state->stencil[side];
         rule->faces[side].stencil = comparison_for(state->stencil_test ? face.compare : NF_ALWAYS);
         if (route == NF_DEPTH_MASKED)
@@ -101,19 +101,19 @@ INLINE void make_depth_rule(depth_rule *rule, const nf_command *command, nf_dept
     }
 }
 
-/* Tests and writes the samples at `words`, leaving alone the lanes where `missed` is negative. The result is
+/* Tests and writes the samples at `words`, in the lanes where `covered` is negative. The result is
  * negative in those that pass. */
 INLINE vint test_samples(const depth_rule *rule, const struct face_rule *face, nf_depth_route route,
-                         vfloat depth, vint missed, uint32_t *words)
+                         vfloat depth, vint covered, uint32_t *words)
 {
     vint word = load_int(words), stored = word & NF_DEPTH_MASK,
          stencil = (vint)((vuint)word >> NF_STENCIL_SHIFT);
     vint change = round_to_int(min_float(max_float(depth, rule->lowest), rule->highest)) - stored;
     if (route == NF_DEPTH_GENERAL)
-        missed |= (stored - rule->bounds[0]) | (rule->bounds[1] - stored);
+        covered &= ~((stored - rule->bounds[0]) | (rule->bounds[1] - stored));
     vint inside = route > NF_DEPTH_WRITE
-                      ? ~missed & passes(&face->stencil, rule->reference - (stencil & rule->read_mask))
-                      : ~missed;
+                      ? covered & passes(&face->stencil, rule->reference - (stencil & rule->read_mask))
+                      : covered;
     vint visible = inside & passes(&rule->depth, change);
     if (route == NF_DEPTH_TEST)
         return visible;
@@ -126,32 +126,11 @@ INLINE vint test_samples(const depth_rule *rule, const struct face_rule *face, n
             flips |= (select_int(inside, changed_stencil(&face->on_depth_fail, stencil),
                                  changed_stencil(&face->on_fail, stencil)) ^
                       stencil) &
-                     (~missed & ~visible) >> 31;
+                     (covered & ~visible) >> 31;
         word ^= (vint)((vuint)(flips & rule->stencil_write_mask) << NF_STENCIL_SHIFT);
     }
     store_int(words, word);
     return visible;
-}
-
-/* A shape's depth down a vector of columns. Every route uses this, so equal positions give equal depth. */
-typedef struct depth_walk {
-    vfloat across, row, per_row;
-} depth_walk;
-
-INLINE depth_walk start_depth(const nf_setups *setups, size_t i, vint columns, int row,
-                              const int32_t offset[2])
-{
-    float x = setups->anchor[0][i] - (float)offset[0] * (1.0f / NF_SUBPIXELS),
-          y = setups->anchor[1][i] - (float)offset[1] * (1.0f / NF_SUBPIXELS);
-    return (depth_walk){(to_float(columns) - x) * setups->depth_slopes[0][i] + setups->depth_at_anchor[i],
-                        to_float(splat_int(row)) - y, splat_float(setups->depth_slopes[1][i])};
-}
-
-INLINE vfloat next_depth(depth_walk *walk)
-{
-    vfloat depth = walk->across + walk->row * walk->per_row;
-    walk->row += 1;
-    return depth;
 }
 
 #endif

@@ -1,199 +1,169 @@
-/* Finds the pixels that a shape covers, block by block, and tests their depth and stencil in the same loop.
- */
-#include "backend/cpu/kernel/depth.h"
+/* Finds the pixels that shapes cover, and makes fragments of those that pass the early tests.
+ *
+ * The unit of work is a band: one shape's part of eight rows, half a tile wide. In each row an edge is
+ * crossed at one column, so a band's coverage is a shift for each edge, with a row in each lane. Bands,
+ * blocks and rows are all put in lists first, so that no branch depends on the size of a shape. */
+#include "backend/cpu/kernel/tile.h"
 
-#include <stdlib.h>
+enum { BAND_BLOCKS = NF_BAND_WIDTH / NF_BLOCK };
 
-enum { LEFT, TOP, RIGHT, BOTTOM };
+typedef enum outline { NO_EDGES, SHORT_EDGES, LONG_EDGES } outline;
 
-typedef struct block_classes {
-    uint64_t touched, whole; /* may have a covered sample; is inside all the edges */
-} block_classes;
-
-/* Tests the corners of the tile's blocks against the edges, a pixel further out to allow for samples. */
-static block_classes classify_blocks(const nf_setups *setups, size_t i, int margin)
+static size_t list_bands(nf_coverage *coverage, const nf_setups *setups)
 {
-    int first_row = setups->bounds[TOP][i] / NF_BLOCK, last_row = (setups->bounds[BOTTOM][i] - 1) / NF_BLOCK;
-    uint64_t outside = 0, crossed = 0;
-    for (int column = 0; column < NF_BLOCKS_ACROSS; column += LANES) {
-        vint best[3], worst[3];
-        UNROLLED_FOR (int k = 0; k < 3; k++) {
-            int32_t per_x = setups->per_x[k][i], per_y = setups->per_y[k][i], slope = abs(per_x) + abs(per_y);
-            int32_t highest = (NF_MAX(per_x, 0) + NF_MAX(per_y, 0)) * (NF_BLOCK - 1) + slope * margin;
-            best[k] = (lane_numbers() + column) * (per_x * NF_BLOCK) +
-                      (setups->samples[0].edges[k][i] + highest + per_y * NF_BLOCK * first_row);
-            worst[k] = best[k] - slope * (NF_BLOCK - 1 + 2 * margin);
-        }
-        for (int row = first_row; row <= last_row; row++) {
-            outside |= (uint64_t)sign_bits(best[0] | best[1] | best[2]) << (row * NF_BLOCKS_ACROSS + column);
-            crossed |= (uint64_t)sign_bits(worst[0] | worst[1] | worst[2])
-                       << (row * NF_BLOCKS_ACROSS + column);
-            UNROLLED_FOR (int k = 0; k < 3; k++) {
-                best[k] += setups->per_y[k][i] * NF_BLOCK;
-                worst[k] += setups->per_y[k][i] * NF_BLOCK;
-            }
+    size_t count = 0;
+    for (size_t i = 0, shapes = setups->count; i < shapes; i++) {
+        short_row bands = (uint16_t)setups->first_bands[i] + (short_row){0, 2, 4, 6, 8, 10, 12, 14};
+        UNROLLED_FOR (uint16_t side = 0; side < 2; side++) {
+            *(short_row *)(coverage->bands + count) = bands + side;
+            count += (size_t)setups->band_counts[side][i];
         }
     }
-    return (block_classes){~outside, ~crossed};
+    return count;
 }
 
-/* The rows of one block that one shape may touch. */
-typedef struct window {
-    size_t index;
-    unsigned x, top, bottom;
-} window;
-
-/* What stays the same for all the shapes of a call. */
-typedef struct scanner {
-    const nf_setups *setups;
-    uint32_t *depth;
-    bool is_point;
-    unsigned sample_mask;
-    int32_t offsets[NF_MAX_SAMPLES][2];
-    depth_rule rule;
-} scanner;
-
-INLINE vint beside(const int32_t bounds[4][NF_SHAPES_AT_ONCE], size_t i, vint columns)
+INLINE vint inside_box(const nf_boxes *boxes, size_t i, size_t side, vint rows)
 {
-    return (columns - bounds[LEFT][i]) | ~(columns - bounds[RIGHT][i]);
+    return (rows < boxes->bottom[i]) & ~(rows < boxes->top[i]) & boxes->columns[side][i];
 }
 
-/* For each sample, the pixels that are inside the bounds and edges and pass the tests. */
-INLINE void scan_window(const scanner *s, nf_depth_route route, int samples, window w, bool has_edges,
-                        uint64_t covered[NF_MAX_SAMPLES])
+/* A float comes within half a column of the crossing, and the edge's exact value there says on which side. */
+INLINE vfloat exact_crossing(const nf_setups *setups, size_t i, int edge, vint first_values)
 {
-    const nf_setups *setups = s->setups;
-    const size_t i = w.index;
-    const struct face_rule *face =
-        &s->rule.faces[route > NF_DEPTH_WRITE && setups->shapes[i]->counterclockwise];
-    UNROLLED_FOR (unsigned column = 0; column < NF_BLOCK; column += LANES) {
-        const vint columns = lane_numbers() + (int32_t)(w.x + column), top = splat_int((int32_t)w.top);
-        const vint beside_all = beside(setups->bounds, i, columns);
-        vint starts[3] = {{0}}, steps[3] = {{0}};
-        UNROLLED_FOR (int k = 0; k < 3 * has_edges; k++) {
-            steps[k] = splat_int(setups->per_y[k][i]);
-            starts[k] = columns * setups->per_x[k][i] + steps[k] * top;
+    vint nearest = round_to_int(
+        clamp_float(to_float(first_values) * setups->columns_per_value[edge][i], 0, NF_BAND_WIDTH));
+    return to_float(nearest -
+                    ((first_values + nearest * setups->per_x[edge][i]) >> 31 ^ setups->falling[edge][i]));
+}
+
+/* Fills `masks` with a word for each half of each block, and returns a bit for each that is not empty. */
+INLINE unsigned cover_band(const nf_setups *setups, unsigned band, outline kind, int samples,
+                           unsigned sample_mask, int32_t (*masks)[NF_BLOCK])
+{
+    const size_t i = band / NF_TILE_BANDS, side = band % 2;
+    const int edge_count = kind == NO_EDGES ? 0 : 3;
+    unsigned covered = 0;
+    UNROLLED_FOR (int first = 0; first < NF_BLOCK; first += LANES) {
+        const vint rows = lane_numbers() + (int32_t)(band % NF_TILE_BANDS / 2 * NF_BLOCK + first);
+        const vint box = inside_box(&setups->boxes[0], i, side, rows);
+        vfloat moves[3];
+        vint rises[3], any = {0};
+        UNROLLED_FOR (int k = 0; k < edge_count; k++) {
+            moves[k] = to_float(rows) * setups->columns_per_row[k][i];
+            rises[k] = rows * setups->per_y[k][i] + setups->per_x[k][i] * (int32_t)side * NF_BAND_WIDTH;
         }
         for (int sample = 0; sample < samples; sample++) {
-            if (!column)
-                covered[sample] = 0;
-            if (samples > 1 && !(s->sample_mask >> sample & 1))
-                continue;
             const struct nf_sample_setups *own = &setups->samples[sample];
-            const bool own_bounds = samples > 1 && s->is_point;
-            const vint outside = own_bounds ? beside(own->bounds, i, columns) : beside_all;
-            const unsigned first = own_bounds ? NF_MAX(w.top, (unsigned)own->bounds[TOP][i]) : w.top;
-            const unsigned end = own_bounds ? NF_MIN(w.bottom, (unsigned)own->bounds[BOTTOM][i]) : w.bottom;
-            vint edges[3] = {{0}};
-            UNROLLED_FOR (int k = 0; k < 3 * has_edges; k++)
-                edges[k] = starts[k] + own->edges[k][i];
-            depth_walk walk = route == NF_DEPTH_NONE
-                                  ? (depth_walk){0}
-                                  : start_depth(setups, i, columns, (int)first,
-                                                samples > 1 ? s->offsets[sample] : (const int32_t[2]){0});
-            uint32_t *words = route == NF_DEPTH_NONE
-                                  ? NULL
-                                  : s->depth + ((unsigned)sample * NF_TILE + first) * NF_TILE + w.x + column;
-            uint64_t pixels = 0;
-            for (ptrdiff_t bit = 0; bit < ((ptrdiff_t)end - (ptrdiff_t)first) * NF_BLOCK; bit += NF_BLOCK) {
-                vint missed = (outside | edges[0]) | (edges[1] | edges[2]);
-                vint passed = route == NF_DEPTH_NONE ? ~missed
-                                                     : test_samples(&s->rule, face, route, next_depth(&walk),
-                                                                    missed, words + bit * NF_BLOCKS_ACROSS);
-                pixels |= (uint64_t)sign_bits(passed) << bit;
-                UNROLLED_FOR (int k = 0; k < 3; k++)
-                    edges[k] += steps[k];
-            }
-            covered[sample] |= pixels << (first % NF_BLOCK * NF_BLOCK + column);
+            vint inside =
+                kind == NO_EDGES && sample ? inside_box(&setups->boxes[sample], i, side, rows) : box;
+            UNROLLED_FOR (int k = 0; k < edge_count; k++)
+                inside &= setups->falling[k][i] ^
+                          bits_from(kind == SHORT_EDGES
+                                        ? moves[k] + own->crossings[k][side][i]
+                                        : exact_crossing(setups, i, k, rises[k] + own->edges[k][i]));
+            if (samples > 1)
+                inside &= -(int32_t)(sample_mask >> sample & 1);
+            inside = transpose_bytes(inside);
+            store_int(&masks[sample][first], inside);
+            any |= inside;
         }
+        covered |= sign_bits(any == 0) << first;
+    }
+    return ~covered & 0xff;
+}
+
+INLINE void cover_bands(nf_tile *tile, size_t band_count, outline kind, int samples)
+{
+    nf_coverage *coverage = &tile->bands;
+    const nf_bit_tables *tables = &tile->worker->tables;
+    const unsigned sample_mask = tile->setups.shapes[0]->command->sample_mask;
+    size_t count = 0;
+    for (size_t band = 0; band < band_count; band++) {
+        unsigned halves = cover_band(&tile->setups, coverage->bands[band], kind, samples, sample_mask,
+                                     coverage->masks + band * samples);
+        count += list_bits(tables, coverage->blocks + count, (halves | halves >> BAND_BLOCKS) & 0xf,
+                           (uint16_t)(band * BAND_BLOCKS) + (short_row){0});
+    }
+    coverage->block_count = count;
+}
+
+INLINE void cover_samples(nf_tile *tile, size_t band_count, outline kind)
+{
+    if (tile->samples == 1)
+        cover_bands(tile, band_count, kind, 1);
+    else
+        cover_bands(tile, band_count, kind, tile->samples);
+}
+
+size_t nf_cover(nf_tile *tile)
+{
+    size_t band_count = list_bands(&tile->bands, &tile->setups);
+    if (tile->setups.shapes[0]->command->shape == NF_SHAPE_POINT)
+        cover_samples(tile, band_count, NO_EDGES);
+    else if (tile->setups.has_long_edges)
+        cover_samples(tile, band_count, LONG_EDGES);
+    else
+        cover_samples(tile, band_count, SHORT_EDGES);
+    return tile->bands.block_count;
+}
+
+INLINE void add_fragments(nf_tile *tile, size_t first, size_t count, int samples)
+{
+    const nf_coverage *bands = &tile->bands;
+    const nf_shape *const *shapes = tile->setups.shapes;
+    const bool hides = shapes[0]->command->hides;
+    nf_fragment *fragment = tile->fragments + tile->fragment_count;
+    uint64_t *coverage = tile->coverage + tile->fragment_count * samples;
+    for (const uint16_t *entry = bands->blocks + first, *end = entry + count; entry < end; entry++) {
+        const size_t band = *entry / BAND_BLOCKS, column = *entry % BAND_BLOCKS;
+        const size_t code = bands->bands[band] * BAND_BLOCKS + column, i = code / NF_TILE_BLOCKS;
+        uint64_t pixels = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            const int32_t *halves = &bands->masks[band * samples + sample][column];
+            pixels |= *coverage++ = (uint32_t)halves[0] | (uint64_t)halves[BAND_BLOCKS] << 32;
+        }
+        *fragment++ = (nf_fragment){shapes[i], pixels, (uint8_t)(code % NF_TILE_BLOCKS), hides, (uint8_t)i};
     }
 }
 
-/* The fragment list's end, and what its entries share. */
-typedef struct output {
-    nf_fragment *fragment;
-    uint64_t *coverage;
-    bool hides;
-} output;
-
-INLINE void add_fragment(output *out, const nf_setups *setups, size_t i, unsigned block,
-                         const uint64_t *covered, int samples)
+/* Returns how many of the new fragments have a sample left. */
+INLINE size_t keep_survivors(nf_tile *tile, size_t count, int samples)
 {
-    uint64_t pixels = 0;
-    for (int sample = 0; sample < samples; sample++)
-        pixels |= out->coverage[sample] = covered[sample];
-    *out->fragment = (nf_fragment){setups->shapes[i], pixels, (uint8_t)block, out->hides, (uint8_t)i};
-    out->coverage += pixels ? samples : 0;
-    out->fragment += pixels != 0;
-}
-
-INLINE void scan_blocks(const scanner *s, nf_depth_route route, int samples, size_t i, output *out)
-{
-    const nf_setups *setups = s->setups;
-    unsigned left = (unsigned)setups->bounds[LEFT][i], top = (unsigned)setups->bounds[TOP][i];
-    unsigned right = (unsigned)setups->bounds[RIGHT][i], bottom = (unsigned)setups->bounds[BOTTOM][i];
-    block_classes blocks = {UINT64_MAX, s->is_point ? UINT64_MAX : 0};
-    if (!s->is_point && (right - left) * (bottom - top) > 2 * NF_BLOCK_PIXELS)
-        blocks = classify_blocks(setups, i, samples > 1);
-    blocks.touched &= grid_bits(left / NF_BLOCK, top / NF_BLOCK, (right + NF_BLOCK - 1) / NF_BLOCK,
-                                (bottom + NF_BLOCK - 1) / NF_BLOCK);
-    for (; blocks.touched; blocks.touched &= blocks.touched - 1) {
-        unsigned block = (unsigned)__builtin_ctzll(blocks.touched), y = (unsigned)block_y((int)block);
-        window w = {i, (unsigned)block_x((int)block), NF_MAX(top, y), NF_MIN(bottom, y + NF_BLOCK)};
-        uint64_t covered[NF_MAX_SAMPLES];
-        if (!(blocks.whole >> block & 1))
-            scan_window(s, route, samples, w, true, covered);
-        else if (route != NF_DEPTH_NONE || samples > 1)
-            scan_window(s, route, samples, w, false, covered);
-        else
-            covered[0] =
-                grid_bits(NF_MAX(left, w.x) - w.x, w.top - y, NF_MIN(right - w.x, NF_BLOCK), w.bottom - y);
-        add_fragment(out, setups, i, block, covered, samples);
+    nf_fragment *const first = tile->fragments + tile->fragment_count, *kept = first;
+    uint64_t *kept_coverage = tile->coverage + tile->fragment_count * samples;
+    const uint64_t *coverage = kept_coverage;
+    for (const nf_fragment *fragment = first; fragment < first + count; fragment++) {
+        uint64_t pixels = 0;
+        for (int sample = 0; sample < samples; sample++)
+            pixels |= kept_coverage[sample] = *coverage++;
+        *kept = *fragment;
+        kept->pixels = pixels;
+        kept += pixels != 0;
+        kept_coverage += pixels ? samples : 0;
     }
+    return (size_t)(kept - first);
 }
 
-INLINE size_t rasterise(nf_tile *tile, size_t next, size_t enough, nf_depth_route route, int samples)
+INLINE void rasterise(nf_tile *tile, size_t first, size_t count, int samples)
 {
-    const nf_setups *setups = &tile->setups;
-    const nf_command *command = setups->shapes[0]->command;
-    scanner s;
-    s.setups = setups;
-    s.depth = tile->depth;
-    s.is_point = command->shape == NF_SHAPE_POINT;
-    s.sample_mask = command->sample_mask;
-    for (int sample = 0; samples > 1 && sample < samples; sample++)
-        sample_offset(tile, command, sample, s.offsets[sample]);
-    make_depth_rule(&s.rule, command, route, !command->late);
-
-    uint64_t *first_coverage = tile->coverage + tile->fragment_count * samples;
-    output out = {tile->fragments + tile->fragment_count, first_coverage, command->hides};
-    for (const size_t count = setups->count; next < count && out.fragment < tile->fragments + enough; next++)
-        scan_blocks(&s, route, samples, next, &out);
-    for (const uint64_t *covered = first_coverage;
-         command->counter && !command->late && covered < out.coverage; covered++)
-        tile->passed += (uint64_t)__builtin_popcountll(*covered);
+    const nf_command *command = tile->setups.shapes[0]->command;
+    const size_t start = tile->fragment_count;
+    add_fragments(tile, first, count, samples);
+    if (command->early_route != NF_DEPTH_NONE)
+        nf_test_depth(tile, start, count, command->early_route, !command->late, NULL);
+    for (size_t i = 0; command->counter && !command->late && i < count * samples; i++)
+        tile->passed += (uint64_t)__builtin_popcountll(tile->coverage[start * samples + i]);
     if (command->shaded)
-        tile->fragment_count = (size_t)(out.fragment - tile->fragments);
-    return next;
+        tile->fragment_count +=
+            command->early_route == NF_DEPTH_NONE ? count : keep_survivors(tile, count, samples);
 }
 
-#define ROUTE(name)                                                                                 \
-    static size_t rasterise_##name(nf_tile *tile, size_t first, size_t enough)                      \
-    {                                                                                               \
-        return tile->samples == 1 ? rasterise(tile, first, enough, NF_DEPTH_##name, 1)              \
-                                  : rasterise(tile, first, enough, NF_DEPTH_##name, tile->samples); \
-    }
-ROUTE(NONE)
-ROUTE(TEST)
-ROUTE(WRITE)
-ROUTE(MASKED)
-ROUTE(COUNTED)
-ROUTE(GENERAL)
-
-size_t nf_rasterise(nf_tile *tile, size_t first, size_t enough)
+void nf_rasterise(nf_tile *tile, size_t first, size_t count)
 {
-    static size_t (*const ROUTES[])(nf_tile *, size_t, size_t) = {rasterise_NONE,    rasterise_TEST,
-                                                                  rasterise_WRITE,   rasterise_MASKED,
-                                                                  rasterise_COUNTED, rasterise_GENERAL};
-    return ROUTES[tile->setups.shapes[0]->command->early_route](tile, first, enough);
+    if (tile->samples == 1)
+        rasterise(tile, first, count, 1);
+    else if (tile->samples == 2)
+        rasterise(tile, first, count, 2);
+    else
+        rasterise(tile, first, count, NF_MAX_SAMPLES);
 }

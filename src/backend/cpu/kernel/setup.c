@@ -4,6 +4,8 @@
  * its bounds alone, so one rasteriser draws all three. */
 #include "backend/cpu/kernel/tile.h"
 
+enum { LEFT, TOP, RIGHT, BOTTOM };
+
 /* per_x * (x - from_x) + per_y * (y - from_y) + 256 * coarse + fine, with x and y in subpixels. */
 typedef struct edge {
     vint per_x, per_y, from_x, from_y, coarse, fine;
@@ -32,13 +34,11 @@ INLINE void line_edges(const nf_pipeline *pipeline, const corner_lanes c[2], edg
     edges[1] = (edge){-per_x, -per_y, c[0].x, c[0].y, edges[0].coarse, edges[0].fine - 1};
 }
 
-/* Pixels are whole multiples of a subpixel, so an edge's value can drop its low bits and keep every sign.
- * An edge that is far away is brought nearer, though not into the tile. */
-INLINE void store_edge(nf_tile *tile, const nf_command *command, size_t at, int index, edge e, int samples)
+/* Gives the edge's value for each sample of the tile's first pixel. Pixels are whole multiples of a subpixel,
+ * so a value can drop its low bits and keep every sign. An edge that is far away is brought nearer, though
+ * not into the tile. */
+INLINE void find_edge_values(edge e, const int32_t offsets[][2], int samples, vint *values)
 {
-    nf_setups *setups = &tile->setups;
-    store_int(&setups->per_x[index][at], e.per_x);
-    store_int(&setups->per_y[index][at], e.per_y);
     vint whole_x = (NF_SUBPIXELS / 2 - e.from_x) >> NF_SUBPIXEL_BITS,
          whole_y = (NF_SUBPIXELS / 2 - e.from_y) >> NF_SUBPIXEL_BITS;
     vfloat estimate = to_float(e.per_x) * to_float(whole_x) + to_float(e.per_y) * to_float(whole_y);
@@ -48,13 +48,38 @@ INLINE void store_edge(nf_tile *tile, const nf_command *command, size_t at, int 
         select_int(abs_float(estimate) < 0x1p30f, exact, ((vint)estimate & INT32_MIN) | 1 << 30) + e.coarse;
     vint fine = e.fine - e.per_x * (e.from_x + whole_x * NF_SUBPIXELS) -
                 e.per_y * (e.from_y + whole_y * NF_SUBPIXELS);
+    for (int sample = 0; sample < samples; sample++)
+        values[sample] = coarse + ((fine + e.per_x * offsets[sample][0] + e.per_y * offsets[sample][1]) >>
+                                   NF_SUBPIXEL_BITS);
+}
+
+/* Returns a mask of the long edges. Values are whole, so the place where one is -1/2 lies at least
+ * 1 / (2 * per_x) from every column. While the terms stay below 2^21, four roundings cannot move it that far.
+ * An edge along the rows is crossed far outside the tile. */
+INLINE vint store_edge(nf_setups *setups, size_t at, int index, edge e, const vint *values, int samples)
+{
+    vfloat per_value = -1 / select_float(e.per_x == 0, splat_float(0x1p-10f), to_float(e.per_x));
+    store_int(&setups->per_x[index][at], e.per_x);
+    store_int(&setups->per_y[index][at], e.per_y);
+    store_int(&setups->falling[index][at], e.per_x >> 31);
+    store_float(&setups->columns_per_value[index][at], per_value);
+    store_float(&setups->columns_per_row[index][at], to_float(e.per_y) * per_value);
     for (int sample = 0; sample < samples; sample++) {
-        int32_t offset[2] = {0, 0};
-        if (samples > 1)
-            sample_offset(tile, command, sample, offset);
-        store_int(&setups->samples[sample].edges[index][at],
-                  coarse + ((fine + e.per_x * offset[0] + e.per_y * offset[1]) >> NF_SUBPIXEL_BITS));
+        struct nf_sample_setups *own = &setups->samples[sample];
+        store_int(&own->edges[index][at], values[sample]);
+        UNROLLED_FOR (int side = 0; side < 2; side++)
+            store_float(&own->crossings[index][side][at],
+                        (to_float(values[sample] - e.per_x + e.per_x * (side * NF_BAND_WIDTH)) + 0.5f) *
+                            per_value);
     }
+    return abs_int(values[0]) + (abs_int(e.per_x) + abs_int(e.per_y)) * (NF_TILE + 2) >= 1 << 21;
+}
+
+/* Negative where the whole of the bounds lies outside the edge, with a pixel to spare for samples. */
+INLINE vint highest_value(edge e, vint first_value, const vint bounds[4])
+{
+    return first_value + max_int(e.per_x * (bounds[LEFT] - 1), e.per_x * bounds[RIGHT]) +
+           max_int(e.per_y * (bounds[TOP] - 1), e.per_y * bounds[BOTTOM]);
 }
 
 INLINE void store_depth_plane(nf_setups *setups, const nf_depth_state *state, size_t at,
@@ -66,43 +91,83 @@ INLINE void store_depth_plane(nf_setups *setups, const nf_depth_state *state, si
     if (state->biased)
         at_anchor += state->bias + state->slope_bias * max_float(abs_float(slopes[0]), abs_float(slopes[1]));
     store_float(&setups->depth_at_anchor[at], at_anchor);
-    UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
-        store_float(&setups->anchor[axis][at], to_float(axis ? c[0].y : c[0].x) * (1.0f / NF_SUBPIXELS));
+    UNROLLED_FOR (int axis = 0; axis < 2; axis++)
         store_float(&setups->depth_slopes[axis][at], slopes[axis]);
-    }
+}
+
+INLINE void store_box(nf_boxes *boxes, size_t at, const vint bounds[4])
+{
+    store_int(&boxes->top[at], bounds[TOP]);
+    store_int(&boxes->bottom[at], bounds[BOTTOM]);
+    UNROLLED_FOR (int side = 0; side < 2; side++)
+        store_int(&boxes->columns[side][at], bits_from(to_float(bounds[LEFT] - side * NF_BAND_WIDTH)) &
+                                                 ~bits_from(to_float(bounds[RIGHT] - side * NF_BAND_WIDTH)));
 }
 
 /* With several samples, a point's bounds depend on where each lies. */
-INLINE void store_bounds(nf_tile *tile, size_t at, size_t count, const corner_lanes *centre,
-                         nf_shape_kind kind, int samples)
+INLINE void store_point_box(nf_boxes *boxes, size_t at, const vint bounds[4], const corner_lanes *centre,
+                            vint half_size, const int32_t offset[2])
 {
-    nf_setups *setups = &tile->setups;
-    vint bounds[4], half_size = load_bounds(tile, setups->shapes + at, count, bounds);
-    UNROLLED_FOR (int i = 0; i < 4; i++)
-        store_int(&setups->bounds[i][at], bounds[i]);
-    for (int sample = 0; kind == NF_SHAPE_POINT && samples > 1 && sample < samples; sample++) {
-        int32_t offset[2];
-        sample_offset(tile, setups->shapes[0]->command, sample, offset);
-        UNROLLED_FOR (int i = 0; i < 4; i++) {
-            vint side = ((i % 2 ? centre->y : centre->x) - offset[i % 2] + (NF_SUBPIXELS - 1) +
-                         (i < 2 ? -half_size : half_size)) >>
-                        NF_SUBPIXEL_BITS;
-            store_int(&setups->samples[sample].bounds[i][at],
-                      min_int(max_int(side, bounds[i % 2]), bounds[2 + i % 2]));
-        }
+    vint own[4];
+    UNROLLED_FOR (int i = 0; i < 4; i++) {
+        vint side = ((i % 2 ? centre->y : centre->x) - offset[i % 2] + (NF_SUBPIXELS - 1) +
+                     (i < 2 ? -half_size : half_size)) >>
+                    NF_SUBPIXEL_BITS;
+        own[i] = min_int(max_int(side, bounds[i % 2]), bounds[2 + i % 2]);
     }
+    store_box(boxes, at, own);
+}
+
+/* A shape has no bands in the lanes where `reach` is negative. */
+INLINE void store_bands(nf_setups *setups, size_t at, const vint bounds[4], vint reach)
+{
+    vint first_row = (vint)((vuint)bounds[TOP] / NF_BLOCK);
+    vint rows = ((vint)((vuint)(bounds[BOTTOM] + (NF_BLOCK - 1)) / NF_BLOCK) - first_row) & ~(reach >> 31);
+    store_int(&setups->first_bands[at], (lane_numbers() + (int32_t)at) * NF_TILE_BANDS + 2 * first_row);
+    store_int(&setups->band_counts[0][at], rows & (bounds[LEFT] < NF_BAND_WIDTH));
+    store_int(&setups->band_counts[1][at], rows & (bounds[RIGHT] > NF_BAND_WIDTH));
+}
+
+/* Returns a vector that is negative for the shapes that were found to miss the tile. */
+INLINE vint set_up_edges(nf_setups *setups, size_t at, const edge edges[3], const vint bounds[4],
+                         const int32_t offsets[][2], int samples)
+{
+    vint values[3][NF_MAX_SAMPLES], long_edges = {0}, reach = {0};
+    UNROLLED_FOR (int i = 0; i < 3; i++) {
+        find_edge_values(edges[i], offsets, samples, values[i]);
+        long_edges |= store_edge(setups, at, i, edges[i], values[i], samples);
+    }
+    if (!sign_bits(long_edges))
+        return reach;
+    UNROLLED_FOR (int i = 0; i < 3; i++)
+        reach |= highest_value(edges[i], values[i][0], bounds);
+    setups->has_long_edges |= sign_bits(long_edges & ~reach) != 0;
+    return reach;
 }
 
 INLINE void set_up(nf_tile *tile, nf_shape_kind kind, int samples)
 {
     nf_setups *setups = &tile->setups;
     const nf_command *command = setups->shapes[0]->command;
+    int32_t offsets[NF_MAX_SAMPLES][2] = {{0}};
+    for (int sample = 0; samples > 1 && sample < samples; sample++)
+        sample_offset(tile, command, sample, offsets[sample]);
     for (size_t at = 0; at < setups->count; at += LANES) {
         corner_lanes c[3];
         load_corners(tile, setups->shapes + at, setups->count - at, (int)kind + 1, c);
         UNROLLED_FOR (int i = (int)kind + 1; i < 3; i++)
             c[i] = c[0];
-        store_bounds(tile, at, setups->count - at, c, kind, samples);
+        vint bounds[4], half_size = load_bounds(tile, setups->shapes + at, setups->count - at, bounds),
+                        reach = {0};
+        store_box(setups->boxes, at, bounds);
+        for (int sample = 0; sample < samples; sample++) {
+            if (kind == NF_SHAPE_POINT && samples > 1)
+                store_point_box(&setups->boxes[sample], at, bounds, c, half_size, offsets[sample]);
+            UNROLLED_FOR (int axis = 0; axis < 2; axis++)
+                store_float(&setups->samples[sample].anchor[axis][at],
+                            to_float((axis ? c[0].y : c[0].x) - offsets[sample][axis]) *
+                                (1.0f / NF_SUBPIXELS));
+        }
         if (command->pipeline->depth_route != NF_DEPTH_NONE)
             store_depth_plane(setups, &command->depth, at, c, kind);
 
@@ -111,8 +176,9 @@ INLINE void set_up(nf_tile *tile, nf_shape_kind kind, int samples)
             edges[i] = triangle_edge(&c[i], &c[(i + 1) % 3]);
         if (kind == NF_SHAPE_LINE)
             line_edges(command->pipeline, c, edges);
-        UNROLLED_FOR (int i = 0; kind != NF_SHAPE_POINT && i < 3; i++)
-            store_edge(tile, command, at, i, edges[i], samples);
+        if (kind != NF_SHAPE_POINT)
+            reach = set_up_edges(setups, at, edges, bounds, (const int32_t(*)[2])offsets, samples);
+        store_bands(setups, at, bounds, reach);
     }
 }
 
@@ -128,6 +194,7 @@ void nf_set_up(nf_tile *tile, const nf_shape *const *shapes, size_t count)
 {
     tile->setups.shapes = shapes;
     tile->setups.count = count;
+    tile->setups.has_long_edges = false;
     nf_shape_kind kind = shapes[0]->command->shape;
     if (kind == NF_SHAPE_TRIANGLE)
         set_up_samples(tile, NF_SHAPE_TRIANGLE);

@@ -83,6 +83,23 @@ static void drop_samples(nf_tile *tile, const vshort *values, int16_t limit, boo
     }
 }
 
+/* The tests of a draw whose shading decides which samples survive, or what their depth is. */
+static void test_late(nf_tile *tile, const float *depths)
+{
+    const nf_batch *batch = &tile->batch;
+    const nf_command *command = batch->run_shapes[0]->command;
+    const size_t samples = (size_t)tile->samples;
+    if (command->pipeline->depth_route != NF_DEPTH_NONE)
+        nf_test_depth(tile, batch->first, batch->end - batch->first, command->pipeline->depth_route, true,
+                      depths);
+    for (size_t i = batch->first * samples; command->counter && i < batch->end * samples; i++)
+        tile->passed += (uint64_t)__builtin_popcountll(tile->coverage[i]);
+    for (size_t i = batch->first; command->pipeline->writes_color && i < batch->end; i++)
+        for (size_t sample = 0; sample < samples; sample++)
+            tile->written_late[tile->fragments[i].block * samples + sample] |=
+                tile->coverage[i * samples + sample];
+}
+
 static void shade_batch(nf_tile *tile)
 {
     const nf_machine *machine = &tile->machine;
@@ -97,8 +114,7 @@ static void shade_batch(nf_tile *tile)
         drop_samples(tile, output_of(machine, outputs[NF_SHADED_COVERAGE]),
                      (int16_t)((2 * sample + 1) * NF_NARROW_ONE / (2 * tile->samples)), true, sample, sample);
     if (tile->batch.run_shapes[0]->command->late)
-        nf_test_late(tile,
-                     outputs[NF_SHADED_DEPTH] >= 0 ? output_of(machine, outputs[NF_SHADED_DEPTH]) : NULL);
+        test_late(tile, outputs[NF_SHADED_DEPTH] >= 0 ? output_of(machine, outputs[NF_SHADED_DEPTH]) : NULL);
 
     for (int target = 0; target < (int)shading->pipeline->target_count; target++) {
         nf_output_route route = shading->pipeline->targets[target].route;

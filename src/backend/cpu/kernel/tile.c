@@ -2,8 +2,9 @@
 #include "backend/cpu/kernel/tile.h"
 
 enum {
-    /* Room is left for one more shape, and for the fragments that stand for late writes. */
-    ENOUGH_FRAGMENTS = NF_MOST_FRAGMENTS - 2 * NF_TILE_BLOCKS - 2,
+    FRAGMENTS_AT_ONCE = 128,
+    /* Room is left for that many more, and for the fragments that stand for late writes. */
+    ENOUGH_FRAGMENTS = NF_MOST_FRAGMENTS - FRAGMENTS_AT_ONCE - NF_TILE_BLOCKS - NF_MAX_SAMPLES,
     LATE_FRAGMENTS_AT_ONCE = 32,
     MOST_QUEUED = 1024,
     JOBS_AHEAD = 6,
@@ -96,7 +97,7 @@ static void clear_depth(const nf_tile *tile, nf_rect rect, const nf_clear_values
                            (int32_t)values->depth_mask;
     bool whole_rows = rect.right - rect.left == NF_TILE && values->depth_mask == UINT32_MAX;
     for (int sample = 0; sample < tile->samples; sample++) {
-        uint32_t *row = block_depths(tile, 0, sample) + rect.top * NF_TILE;
+        uint32_t *row = tile->depth + (sample * NF_TILE + rect.top) * NF_TILE;
         for (int y = rect.top; y < rect.bottom; y++, row += NF_TILE) {
             if (whole_rows)
                 UNROLLED_FOR (int x = 0; x < NF_TILE; x += LANES)
@@ -149,21 +150,23 @@ static void draw_shapes(replay *r, const nf_shape *const *shapes, size_t count)
         nf_draw_sprites(tile, shapes, count);
         return;
     }
-    if (command->shape != NF_SHAPE_CLEAR)
-        nf_set_up(tile, shapes, count);
-    for (size_t next = 0; next < count;) {
-        if (command->late) {
-            /* Shading soon keeps the depth that the next shapes are tested against fresh. */
-            next = nf_rasterise(tile, next, r->late_start + LATE_FRAGMENTS_AT_ONCE);
-            nf_shade(tile, r->late_start);
-            continue;
+    if (command->shape == NF_SHAPE_CLEAR) {
+        for (size_t i = 0; i < count; i++) {
+            if (tile->fragment_count >= ENOUGH_FRAGMENTS)
+                shade_waiting(tile);
+            clear(tile, shapes[i]);
         }
-        if (tile->fragment_count >= ENOUGH_FRAGMENTS)
+        return;
+    }
+    nf_set_up(tile, shapes, count);
+    for (size_t next = 0, blocks = nf_cover(tile), taken; next < blocks; next += taken) {
+        if (!command->late && tile->fragment_count >= ENOUGH_FRAGMENTS)
             shade_waiting(tile);
-        if (command->shape == NF_SHAPE_CLEAR)
-            clear(tile, shapes[next++]);
-        else
-            next = nf_rasterise(tile, next, ENOUGH_FRAGMENTS);
+        /* Shading a late draw soon keeps the depth that its next shapes are tested against fresh. */
+        taken = NF_MIN(blocks - next, command->late ? LATE_FRAGMENTS_AT_ONCE : FRAGMENTS_AT_ONCE);
+        nf_rasterise(tile, next, taken);
+        if (command->late)
+            nf_shade(tile, r->late_start);
     }
 }
 

@@ -11,9 +11,9 @@
 
 #define nf_draw_tile NF_KERNEL(draw_tile)
 #define nf_set_up NF_KERNEL(set_up)
-
+#define nf_cover NF_KERNEL(cover)
 #define nf_rasterise NF_KERNEL(rasterise)
-#define nf_test_late NF_KERNEL(test_late)
+#define nf_test_depth NF_KERNEL(test_depth)
 #define nf_draw_sprites NF_KERNEL(draw_sprites)
 #define nf_shade NF_KERNEL(shade)
 #define nf_interpolate NF_KERNEL(interpolate)
@@ -26,26 +26,50 @@ enum {
     NF_BLOCKS_ACROSS = NF_TILE / NF_BLOCK,
     NF_MOST_FRAGMENTS = 4096,
     NF_SHAPES_AT_ONCE = 32,
+    NF_BAND_WIDTH = 32,
+    NF_TILE_BANDS = NF_TILE / NF_BAND_WIDTH * NF_BLOCKS_ACROSS,
+    NF_MOST_BANDS = NF_SHAPES_AT_ONCE * NF_TILE_BANDS,
     NF_MOST_RUNS = 64,
     NF_PLANE_ROWS = 3 * NF_MAX_PLANES + 8,
     NF_LANE_BITS = (1 << LANES) - 1,
 };
+
+/* Shapes' bounds: their rows, and a bit for each of their columns on the left and the right side of the tile.
+ */
+typedef struct nf_boxes {
+    int32_t top[NF_SHAPES_AT_ONCE], bottom[NF_SHAPES_AT_ONCE], columns[2][NF_SHAPES_AT_ONCE];
+} nf_boxes;
 
 /* Some shapes of one command, set up for the tile: each field has an entry for each shape. Positions are in
  * the tile's pixels. A sample is covered inside its bounds, where no edge's value is negative. */
 typedef struct nf_setups {
     size_t count;
     const nf_shape *const *shapes;
-    alignas(VECTOR) int32_t per_x[3][NF_SHAPES_AT_ONCE], per_y[3][NF_SHAPES_AT_ONCE];
-    /* depth = at_anchor + per_x * (x - anchor x) + per_y * (y - anchor y) */
-    float anchor[2][NF_SHAPES_AT_ONCE], depth_at_anchor[NF_SHAPES_AT_ONCE],
-        depth_slopes[2][NF_SHAPES_AT_ONCE];
-    int32_t bounds[4][NF_SHAPES_AT_ONCE]; /* left, top, right, bottom, of all samples */
+    bool has_long_edges; /* too long for `crossings` to be exact */
+    alignas(VECTOR) int32_t first_bands[NF_SHAPES_AT_ONCE], band_counts[2][NF_SHAPES_AT_ONCE];
+    nf_boxes boxes[NF_MAX_SAMPLES]; /* only points have more than the first */
+    int32_t per_x[3][NF_SHAPES_AT_ONCE], per_y[3][NF_SHAPES_AT_ONCE];
+    int32_t falling[3][NF_SHAPES_AT_ONCE]; /* a mask: the inside is on the edge's left */
+    /* How far an edge's crossing of a row moves. */
+    float columns_per_value[3][NF_SHAPES_AT_ONCE], columns_per_row[3][NF_SHAPES_AT_ONCE];
+    /* depth = at_anchor + slope in x * (x - anchor x) + slope in y * (y - anchor y) */
+    float depth_at_anchor[NF_SHAPES_AT_ONCE], depth_slopes[2][NF_SHAPES_AT_ONCE];
     struct nf_sample_setups {
-        int32_t edges[3][NF_SHAPES_AT_ONCE];  /* at the tile's first pixel */
-        int32_t bounds[4][NF_SHAPES_AT_ONCE]; /* of points */
+        int32_t edges[3][NF_SHAPES_AT_ONCE];      /* at the tile's first pixel */
+        float crossings[3][2][NF_SHAPES_AT_ONCE]; /* the first column past the edge in row 0, from each side's
+                                                     start */
+        float anchor[2][NF_SHAPES_AT_ONCE];
     } samples[NF_MAX_SAMPLES];
 } nf_setups;
+
+/* What the set-ups cover. A band's number is (set-up * 8 + row of blocks) * 2 + side. */
+typedef struct nf_coverage {
+    uint16_t bands[NF_MOST_BANDS + 8];
+    size_t block_count;
+    uint16_t blocks[NF_SHAPES_AT_ONCE * NF_TILE_BLOCKS + 8]; /* place in `bands` * 4 + column of blocks */
+    /* By place in `bands`, then sample: the upper halves of its four blocks, then the lower. */
+    alignas(VECTOR) int32_t masks[NF_MOST_BANDS * NF_MAX_SAMPLES][NF_BLOCK];
+} nf_coverage;
 
 typedef struct nf_fragment {
     const nf_shape *shape; /* null for pixels that were already written, and only hide */
@@ -83,6 +107,7 @@ typedef struct nf_tile {
     uint64_t passed;                                   /* samples, for the draw's counter */
 
     nf_setups setups;
+    nf_coverage bands;
     nf_machine machine;
     nf_batch batch;
     alignas(VECTOR) float planes[NF_PLANE_ROWS][NF_MOST_RUNS];
@@ -94,12 +119,16 @@ void nf_draw_tile(nf_worker *worker, const nf_pass *pass, int index);
 /* The shapes are one command's, and their bounds reach into the tile. */
 void nf_set_up(nf_tile *tile, const nf_shape *const *shapes, size_t count);
 
-/* Tests the set-ups from `first` on and adds their fragments, until the tile has `enough` of those or more.
- * Returns the next set-up. */
-size_t nf_rasterise(nf_tile *tile, size_t first, size_t enough);
+/* Lists the blocks in which the set-ups cover a sample, and returns how many. */
+size_t nf_cover(nf_tile *tile);
 
-/* The batch's tests that waited for shading. `depths`, from 0 to 1, replace the shapes' own unless null. */
-void nf_test_late(nf_tile *tile, const float *depths);
+/* Runs the early tests on some of those blocks, and adds fragments for what passes. */
+void nf_rasterise(nf_tile *tile, size_t first, size_t count);
+
+/* Takes the samples that fail out of the coverage of some of the set-ups' fragments. `depths`, from 0 to 1
+ * for each of their pixels, replace the shapes' own unless null. */
+void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route route, bool writing,
+                   const float *depths);
 
 /* Draws shapes of one command that are marked as sprites. No fragment may be waiting. */
 void nf_draw_sprites(nf_tile *tile, const nf_shape *const *shapes, size_t count);
@@ -132,6 +161,14 @@ INLINE int block_y(int block)
     return (unsigned)block / NF_BLOCKS_ACROSS * NF_BLOCK;
 }
 
+INLINE vfloat pixel_numbers(int first)
+{
+#define EIGHT_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+    static const float NUMBERS[NF_TILE] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16), EIGHT_FROM(24),
+                                           EIGHT_FROM(32), EIGHT_FROM(40), EIGHT_FROM(48), EIGHT_FROM(56)};
+    return load_float(NUMBERS + first);
+}
+
 /* The bits of a rectangle within an 8x8 grid, which must not be empty. */
 INLINE uint64_t grid_bits(int left, int top, int right, int bottom)
 {
@@ -148,11 +185,6 @@ INLINE int rows_start(uint64_t pixels)
 INLINE int rows_end(uint64_t pixels)
 {
     return (63 - __builtin_clzll(pixels) + NF_BLOCK) & ~(NF_BLOCK - 1);
-}
-
-INLINE uint32_t *block_depths(const nf_tile *tile, int block, int sample)
-{
-    return tile->depth + (sample * NF_TILE + block_y(block)) * NF_TILE + block_x(block);
 }
 
 INLINE uint8_t *block_texels(const nf_tile *tile, int target, int block, int sample, size_t texel_size)

@@ -89,6 +89,12 @@ INLINE vint shift_each_right(vint value, vint places)
     return (vint)vshlq_s32((int32x4_t)value, (int32x4_t)-places);
 }
 
+INLINE vint bits_from(vfloat position)
+{
+    return (vint)vshlq_u32(vdupq_n_u32(~0u),
+                           (int32x4_t)vminq_u32(vcvtq_u32_f32((float32x4_t)position), vdupq_n_u32(32)));
+}
+
 INLINE vint transpose_bytes(vint value)
 {
     return (vint)vqtbl1q_u8((uint8x16_t)value,

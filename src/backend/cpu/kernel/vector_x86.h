@@ -93,6 +93,13 @@ BINARY(vshort, multiply_fraction, vshort, mulhrs_epi16)
 /* Sums the two products of unsigned bytes in a and signed bytes in b. The sum must fit. */
 BINARY(vshort, multiply_byte_pairs, vshort, maddubs_epi16)
 
+/* The bits from the whole part of `position` up: all of them below 1, none from 32 on. */
+INLINE vint bits_from(vfloat position)
+{
+    return (vint)_mm256_sllv_epi32(_mm256_set1_epi32(-1),
+                                   _mm256_cvttps_epi32(max_float(position, splat_float(0))));
+}
+
 INLINE bool any_bits(vint value)
 {
     return !_mm256_testz_si256((__m256i)value, (__m256i)value);
@@ -207,6 +214,12 @@ INLINE vint max_int(vint a, vint b)
 INLINE vint shift_each_right(vint value, vint places)
 {
     return (vint)_mm_cvttps_epi32(to_float(value) * (vfloat)((127 - places) << 23));
+}
+
+INLINE vint bits_from(vfloat position)
+{
+    vint whole = (vint)_mm_cvttps_epi32(min_float(max_float(position, splat_float(0)), splat_float(32)));
+    return (vint)_mm_cvttps_epi32(-(vfloat)((whole + 127) << 23)) & (whole < 32);
 }
 
 INLINE vshort multiply_fraction(vshort a, vshort b)

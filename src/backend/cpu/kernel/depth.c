@@ -1,0 +1,151 @@
+/* Runs the depth and stencil tests on fragments, before shading or after it.
+ *
+ * A sheet is one sample of one fragment, and so one word of coverage. The pairs of rows that have anything
+ * covered are listed, and then tested in one loop. */
+#include "backend/cpu/kernel/depth.h"
+
+enum { MOST_SHEETS = 128, PAIRS = NF_BLOCK / 2 };
+
+/* A sample's depth is the sum of its column's part and its row's. Every route of a shape comes through here,
+ * so equal positions give equal depth. */
+typedef struct sheets {
+    alignas(VECTOR) float across[MOST_SHEETS * NF_BLOCK], down[MOST_SHEETS * NF_BLOCK];
+    uint16_t places[MOST_SHEETS * PAIRS]; /* of each pair among the tile's depth words */
+    uint16_t pairs[MOST_SHEETS * PAIRS + 8];
+    uint8_t faces[MOST_SHEETS];
+    /* Where a program gives the depths: the pixels that were shaded, and the first one's depth. */
+    uint64_t shaded[MOST_SHEETS];
+    const float *depths[MOST_SHEETS];
+} sheets;
+
+typedef uint16_t four_shorts __attribute__((vector_size(8), aligned(2)));
+
+INLINE void plan_sheets(sheets *out, const nf_tile *tile, const nf_fragment *fragments, size_t count,
+                        int samples)
+{
+    const nf_setups *setups = &tile->setups;
+    size_t sheet = 0;
+    for (const nf_fragment *fragment = fragments; fragment < fragments + count; fragment++) {
+        const size_t i = fragment->setup;
+        const int x = block_x(fragment->block), y = block_y(fragment->block);
+        for (int sample = 0; sample < samples; sample++, sheet++) {
+            const struct nf_sample_setups *own = &setups->samples[sample];
+            UNROLLED_FOR (int first = 0; first < NF_BLOCK; first += LANES) {
+                store_float(&out->across[sheet * NF_BLOCK + first],
+                            (pixel_numbers(x + first) - own->anchor[0][i]) * setups->depth_slopes[0][i] +
+                                setups->depth_at_anchor[i]);
+                store_float(&out->down[sheet * NF_BLOCK + first],
+                            (pixel_numbers(y + first) - own->anchor[1][i]) * setups->depth_slopes[1][i]);
+            }
+            *(four_shorts *)&out->places[sheet * PAIRS] =
+                (uint16_t)((sample * NF_TILE + y) * NF_TILE + x) +
+                (four_shorts){0, 2 * NF_TILE, 4 * NF_TILE, 6 * NF_TILE};
+        }
+    }
+}
+
+/* Returns the depths of the fragments that follow. */
+static const float *share_out_depths(sheets *out, const nf_fragment *fragments, size_t count, size_t samples,
+                                     const float *depths)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t sheet = i * samples; sheet < (i + 1) * samples; sheet++) {
+            out->shaded[sheet] = fragments[i].pixels;
+            out->depths[sheet] = depths;
+        }
+        depths += __builtin_popcountll(fragments[i].pixels);
+    }
+    return depths;
+}
+
+static size_t list_pairs(sheets *out, const nf_bit_tables *tables, const uint64_t *coverage,
+                         size_t sheet_count)
+{
+    size_t count = 0, at = 0;
+    for (; at + LANES <= sheet_count * PAIRS; at += LANES)
+        count += list_bits(tables, out->pairs + count,
+                           sign_bits(-load_unsigned_shorts((const uint16_t *)coverage + at)),
+                           (uint16_t)at + (short_row){0});
+    if (at < sheet_count * PAIRS)
+        count += list_bits(tables, out->pairs + count,
+                           sign_bits(-load_unsigned_shorts((const uint16_t *)coverage + at)) & 0xf,
+                           (uint16_t)at + (short_row){0});
+    return count;
+}
+
+INLINE vfloat shaded_depth(const sheets *all, const nf_bit_tables *tables, size_t sheet, size_t bit)
+{
+    const float *first =
+        all->depths[sheet] + __builtin_popcountll(all->shaded[sheet] & (((uint64_t)1 << bit) - 1));
+    return (vfloat)load_in_order((const uint32_t *)first,
+                                 tables->ranks[all->shaded[sheet] >> bit & NF_LANE_BITS]);
+}
+
+INLINE void test_pairs(const nf_tile *tile, const sheets *all, size_t count, uint8_t *rows,
+                       nf_depth_route route, bool writing, bool shaded)
+{
+    const nf_command *command = tile->setups.shapes[0]->command;
+    const nf_bit_tables *tables = &tile->worker->tables;
+    uint32_t *const depth = tile->depth;
+    depth_rule rule;
+    make_depth_rule(&rule, command, route, writing);
+    for (const uint16_t *next = all->pairs, *end = next + count; next < end; next++) {
+        const size_t pair = *next, sheet = pair / PAIRS;
+        const struct face_rule *face = &rule.faces[route == NF_DEPTH_GENERAL ? all->faces[sheet] : 0];
+        uint32_t *words = depth + all->places[pair];
+        unsigned passed[2] = {0};
+        UNROLLED_FOR (size_t half = 0; half < 2; half++) {
+            const size_t row = 2 * pair + half;
+            UNROLLED_FOR (size_t column = 0; column < NF_BLOCK; column += LANES) {
+                vfloat value = shaded ? shaded_depth(all, tables, sheet, row % NF_BLOCK * NF_BLOCK + column) *
+                                            command->depth.scale
+                                      : load_float(&all->across[sheet * NF_BLOCK + column]) + all->down[row];
+                passed[half] |= sign_bits(test_samples(&rule, face, route, value,
+                                                       load_signed_bytes(tables->ranks[rows[row]] + column),
+                                                       words + half * NF_TILE + column))
+                                << column;
+            }
+        }
+        rows[2 * pair] = (uint8_t)passed[0];
+        rows[2 * pair + 1] = (uint8_t)passed[1];
+    }
+}
+
+static void test_sheets(const nf_tile *tile, const sheets *all, size_t count, uint8_t *rows,
+                        nf_depth_route route, bool writing, bool shaded)
+{
+    if (shaded)
+        test_pairs(tile, all, count, rows, NF_DEPTH_GENERAL, writing, true);
+    else if (route == NF_DEPTH_TEST)
+        test_pairs(tile, all, count, rows, NF_DEPTH_TEST, writing, false);
+    else if (route == NF_DEPTH_WRITE)
+        test_pairs(tile, all, count, rows, NF_DEPTH_WRITE, writing, false);
+    else if (route == NF_DEPTH_MASKED)
+        test_pairs(tile, all, count, rows, NF_DEPTH_MASKED, writing, false);
+    else if (route == NF_DEPTH_COUNTED)
+        test_pairs(tile, all, count, rows, NF_DEPTH_COUNTED, writing, false);
+    else
+        test_pairs(tile, all, count, rows, NF_DEPTH_GENERAL, writing, false);
+}
+
+void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route route, bool writing,
+                   const float *depths)
+{
+    const size_t samples = (size_t)tile->samples, most = MOST_SHEETS >> samples / 2;
+    sheets all;
+    for (size_t end = first + count; first < end; first += most) {
+        const nf_fragment *fragments = tile->fragments + first;
+        count = NF_MIN(end - first, most);
+        if (samples == 1)
+            plan_sheets(&all, tile, fragments, count, 1);
+        else
+            plan_sheets(&all, tile, fragments, count, tile->samples);
+        for (size_t sheet = 0; (depths || route == NF_DEPTH_GENERAL) && sheet < count * samples; sheet++)
+            all.faces[sheet] = fragments[sheet >> samples / 2].shape->counterclockwise;
+        if (depths)
+            depths = share_out_depths(&all, fragments, count, samples, depths);
+        uint64_t *coverage = tile->coverage + first * samples;
+        test_sheets(tile, &all, list_pairs(&all, &tile->worker->tables, coverage, count * samples),
+                    (uint8_t *)coverage, route, writing, depths != NULL);
+    }
+}
