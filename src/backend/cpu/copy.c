@@ -1,5 +1,6 @@
 /* Moves pixels into, out of and between images. What needs scaling or conversion is drawn. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/samples.h"
 #include "backend/stretch.h"
 #include "platform/present.h"
 
@@ -59,6 +60,7 @@ void nf_cpu_write_image(nf_backend *backend, nf_view view, nf_rect rect, nf_pixe
 {
     nf_cpu *cpu = (nf_cpu *)backend;
     nf_cpu_flush_if_used(cpu, &view.image->resource);
+    nf_image_settle(view);
     copy_in_bands(cpu, (copy_work){rect, write_band, view, pixels});
     nf_image_changed(view, rect);
 }
@@ -70,48 +72,17 @@ void nf_cpu_read_image(nf_backend *backend, nf_view view, nf_rect rect, nf_pixel
     copy_in_bands(cpu, (copy_work){rect, read_band, view, pixels});
 }
 
-static void average_floats(float *row, const float *first, size_t sheet, uint32_t samples, size_t count)
-{
-    for (size_t i = 0; i < 4 * count; i++) {
-        float sum = 0;
-        for (uint32_t sample = 0; sample < samples; sample++)
-            sum += first[4 * sample * sheet + i];
-        row[i] = sum / (float)samples;
-    }
-}
-
-static void resolve_row(const nf_image *source, void *row, const void *first, size_t count,
-                        const nf_kernels *kernels)
-{
-    if (source->storage == NF_STORAGE_FLOAT)
-        average_floats(row, first, source->sheet_size, source->desc.samples, count);
-    else
-        kernels->average(row, first, source->sheet_size, (int)source->desc.samples, count);
-    if (source->storage == NF_STORAGE_FLOAT || source->desc.format->block_bytes < 4)
-        nf_image_round(source->desc.format, row, (uint32_t)count);
-}
-
 static void blit_band(const copy_work *work, nf_rect band)
 {
     const nf_blit *blit = work->blit;
-    nf_view source = blit->source, destination = blit->destination;
-    size_t width = (size_t)(band.right - band.left);
-    int top = blit->destination_rect.top + band.top - blit->source_rect.top;
-    for (uint32_t sample = 0; sample < destination.image->desc.samples; sample++) {
-        nf_pixels from = nf_image_pixels((nf_view){source.image, source.level, source.layer + sample},
-                                         band.left, band.top);
-        nf_pixels to =
-            nf_image_pixels((nf_view){destination.image, destination.level, destination.layer + sample},
-                            blit->destination_rect.left, top);
-        for (int y = 0; y < band.bottom - band.top; y++) {
-            void *row = (uint8_t *)to.data + y * to.pitch;
-            const void *first = (const uint8_t *)from.data + y * from.pitch;
-            if (source.image->desc.samples == destination.image->desc.samples)
-                memmove(row, first, width * nf_image_texel_size(source.image));
-            else
-                resolve_row(source.image, row, first, width, work->kernels);
-        }
-    }
+    nf_pixels from = nf_image_pixels(blit->source, band.left, band.top),
+              to = nf_image_pixels(blit->destination, blit->destination_rect.left,
+                                   blit->destination_rect.top + band.top - blit->source_rect.top);
+    size_t bytes = (size_t)(band.right - band.left) * nf_image_texel_size(blit->source.image);
+    for (int y = 0; y < band.bottom - band.top; y++)
+        memmove((uint8_t *)to.data + y * to.pitch, (const uint8_t *)from.data + y * from.pitch, bytes);
+    if (blit->source.image->desc.samples > 1)
+        nf_resolve_split_blocks(work->kernels, blit->source.image, band, to);
 }
 
 /* Between sample counts, the first sample stands for the pixel. */
@@ -122,11 +93,12 @@ static void blit_depth(const nf_blit *blit)
            to_samples = blit->destination.image->desc.samples;
     for (int row = 0; row * NF_TILE < rect.bottom; row++) {
         for (int column = 0; column * NF_TILE < rect.right; column++) {
-            const uint32_t *from = nf_image_depth_tile(blit->source, column, row);
-            uint32_t *to = nf_image_depth_tile(blit->destination, column, row);
+            nf_depth_tile from = nf_image_depth_tile(blit->source, column, row),
+                          to = nf_image_depth_tile(blit->destination, column, row);
+            *to.pending = *from.pending;
             for (size_t i = 0, words = NF_TILE * NF_TILE; i < to_samples; i++)
-                memcpy(to + i * words, from + (from_samples == to_samples ? i * words : 0),
-                       words * sizeof *to);
+                memcpy(to.words + i * words, from.words + (from_samples == to_samples ? i * words : 0),
+                       words * sizeof *to.words);
         }
     }
 }
@@ -173,6 +145,8 @@ bool nf_cpu_blit(nf_backend *backend, const nf_blit *blit)
         nf_cpu_flush(cpu);
         if (source->storage == NF_STORAGE_DEPTH)
             blit_depth(blit);
+        else if (blit->destination.image->desc.samples > 1)
+            nf_copy_samples(blit);
         else
             copy_in_bands(cpu,
                           (copy_work){blit->source_rect, blit_band, .blit = blit, .kernels = cpu->kernels});

@@ -6,6 +6,7 @@
 
 enum {
     LINE_TEXELS = NF_CACHE_LINE / sizeof(uint32_t),
+    TILE_PIXELS = NF_TILE * NF_TILE,
     CHUNK = 64, /* texels converted at a time on the stack */
 };
 
@@ -31,7 +32,7 @@ static size_t lay_out_color(nf_image *image)
     uint32_t pitch = desc->width + 4 * desc->levels + NF_BLOCK;
     image->pitch = pitch < NF_TILE ? pitch : (uint32_t)nf_round_up(pitch, LINE_TEXELS) | LINE_TEXELS;
 
-    uint32_t rows = desc->height + 2;
+    uint32_t rows = (desc->samples > 1 ? (uint32_t)nf_round_up(desc->height, NF_BLOCK) : desc->height) + 2;
     for (uint32_t level = 0; level < desc->levels; level++) {
         uint32_t start =
             level ? rows * image->pitch + desc->width - (2 * desc->width >> level) + 4 * (level - 1) : 0;
@@ -43,8 +44,7 @@ static size_t lay_out_color(nf_image *image)
     if (desc->levels > 1)
         rows += nf_level_size(desc->height, 1) + 2;
     image->sheet_size = rows * image->pitch;
-    return nf_size_add(nf_size_multiply(image->sheet_size, desc->layers * desc->samples),
-                       2 * (image->pitch + LINE_TEXELS));
+    return nf_size_add(nf_size_multiply(image->sheet_size, desc->layers), 2 * (image->pitch + LINE_TEXELS));
 }
 
 static size_t lay_out_depth(nf_image *image)
@@ -54,7 +54,7 @@ static size_t lay_out_depth(nf_image *image)
         size_t tiles = nf_divide_up(nf_level_size(desc->width, level), NF_TILE) *
                        nf_divide_up(nf_level_size(desc->height, level), NF_TILE);
         image->level_starts[level] = image->sheet_size;
-        image->sheet_size += (uint32_t)tiles * NF_TILE * NF_TILE * desc->samples;
+        image->sheet_size += (uint32_t)tiles * TILE_PIXELS * desc->samples;
     }
     return nf_size_multiply(image->sheet_size, desc->layers);
 }
@@ -75,13 +75,24 @@ nf_image *nf_image_create(const nf_image_desc *desc)
         return NULL;
     *image = (nf_image){.resource.destroy = destroy, .desc = *desc, .storage = nf_storage_for(desc->format)};
     image->desc.samples = NF_MAX(desc->samples, 1);
-    size_t texels = image->storage == NF_STORAGE_DEPTH ? lay_out_depth(image) : lay_out_color(image);
-    image->bytes = nf_size_multiply(texels, nf_image_texel_size(image));
+    const bool depth = image->storage == NF_STORAGE_DEPTH;
+    const size_t texels = depth ? lay_out_depth(image) : lay_out_color(image),
+                 size = nf_image_texel_size(image), samples = image->desc.samples;
+    const size_t tiles = depth ? texels / (TILE_PIXELS * samples)
+                         : samples > 1
+                             ? nf_divide_up(desc->width, NF_TILE) * nf_divide_up(desc->height, NF_TILE)
+                             : 0;
+    const size_t sheets_end = nf_size_multiply(nf_round_up(NF_MIN(texels, INT32_MAX), LINE_TEXELS), size);
+    const size_t samples_end =
+        nf_size_add(sheets_end, depth ? 0 : nf_size_multiply(tiles * (samples - 1), TILE_PIXELS * size));
+    image->bytes = nf_size_add(samples_end, tiles * sizeof(uint64_t));
     image->texels = texels <= INT32_MAX ? nf_alloc_aligned(image->bytes) : NULL;
     if (!image->texels) {
         nf_free(image);
         return NULL;
     }
+    image->other_samples = (uint8_t *)image->texels + sheets_end;
+    image->tile_states = (uint8_t *)image->texels + samples_end;
     return image;
 }
 
@@ -98,11 +109,57 @@ nf_pixels nf_image_pixels(nf_view view, int x, int y)
                        (ptrdiff_t)(image->pitch * size)};
 }
 
-uint32_t *nf_image_depth_tile(nf_view view, int column, int row)
+static size_t tile_number(nf_view view, int column, int row)
 {
-    size_t tile = (size_t)row * nf_divide_up((size_t)nf_view_rect(view).right, NF_TILE) + (size_t)column;
-    return (uint32_t *)view.image->texels + view_start(view) +
-           tile * NF_TILE * NF_TILE * view.image->desc.samples;
+    return (size_t)row * nf_divide_up((size_t)nf_view_rect(view).right, NF_TILE) + (size_t)column;
+}
+
+nf_depth_tile nf_image_depth_tile(nf_view view, int column, int row)
+{
+    size_t words = (size_t)TILE_PIXELS * view.image->desc.samples,
+           tile = view_start(view) / words + tile_number(view, column, row);
+    return (nf_depth_tile){(uint32_t *)view.image->texels + tile * words,
+                           (nf_depth_clear *)view.image->tile_states + tile};
+}
+
+nf_sample_tile nf_image_sample_tile(nf_image *image, int column, int row)
+{
+    size_t tile = tile_number((nf_view){image}, column, row);
+    return (nf_sample_tile){image->other_samples +
+                                tile * TILE_PIXELS * (image->desc.samples - 1) * nf_image_texel_size(image),
+                            (uint64_t *)image->tile_states + tile};
+}
+
+static inline void repeat_rows(uint8_t *to, const uint8_t *from, size_t pitch, int copies, size_t row_bytes)
+{
+    for (int copy = 0; copy < copies; copy++)
+        _Pragma("GCC unroll 8") for (size_t row = 0; row < NF_BLOCK; row++, to += row_bytes)
+            memcpy(to, from + row * pitch, row_bytes);
+}
+
+void nf_image_split_block(const nf_image *image, nf_sample_tile tile, int block, const uint8_t *first)
+{
+    const size_t size = nf_image_texel_size(image);
+    const int samples = (int)image->desc.samples;
+    uint8_t *others = nf_block_samples(tile, block, size, samples);
+    if (size == sizeof(uint32_t))
+        repeat_rows(others, first, image->pitch * size, samples - 1, NF_BLOCK * sizeof(uint32_t));
+    else
+        repeat_rows(others, first, image->pitch * size, samples - 1, NF_BLOCK * size);
+    *tile.split |= (uint64_t)1 << block;
+}
+
+void nf_image_settle(nf_view view)
+{
+    nf_rect all = nf_view_rect(view);
+    for (int row = 0; view.image->storage == NF_STORAGE_DEPTH && row * NF_TILE < all.bottom; row++) {
+        for (int column = 0; column * NF_TILE < all.right; column++) {
+            nf_depth_tile tile = nf_image_depth_tile(view, column, row);
+            for (size_t i = 0; tile.pending->mask && i < (size_t)TILE_PIXELS * view.image->desc.samples; i++)
+                tile.words[i] = nf_depth_cleared(tile.words[i], *tile.pending);
+            tile.pending->mask = 0;
+        }
+    }
 }
 
 /* Moves depth and stencil between the image and `pixels`, in either direction. */
@@ -114,8 +171,8 @@ static void transfer_depth(nf_view view, nf_rect rect, nf_pixels pixels, bool wr
     for (int y = rect.top; y < rect.bottom; y++) {
         for (int x = rect.left, count; x < rect.right; x += count) {
             count = NF_MIN(NF_TILE - x % NF_TILE, rect.right - x);
-            uint32_t *words =
-                nf_image_depth_tile(view, x / NF_TILE, y / NF_TILE) + y % NF_TILE * NF_TILE + x % NF_TILE;
+            nf_depth_tile tile = nf_image_depth_tile(view, x / NF_TILE, y / NF_TILE);
+            uint32_t *words = tile.words + y % NF_TILE * NF_TILE + x % NF_TILE;
             nf_pixels part = {pixels.format, (uint8_t *)pixels.data + (y - rect.top) * pixels.pitch +
                                                  (ptrdiff_t)(x - rect.left) * pixels.format->block_bytes};
             if (writing) {
@@ -129,10 +186,11 @@ static void transfer_depth(nf_view view, nf_rect rect, nf_pixels pixels, bool wr
                 continue;
             }
             for (int i = 0; i < count; i++) {
-                float depth = (float)((words[i] & NF_DEPTH_MASK) / scale);
+                uint32_t word = nf_depth_cleared(words[i], *tile.pending);
+                float depth = (float)((word & NF_DEPTH_MASK) / scale);
                 values[i][NF_RED] = values[i][NF_BLUE] = values[i][NF_ALPHA] = depth;
                 values[i][NF_GREEN] =
-                    pixels.format->kind == NF_KIND_DEPTH ? (float)(words[i] >> NF_STENCIL_SHIFT) : depth;
+                    pixels.format->kind == NF_KIND_DEPTH ? (float)(word >> NF_STENCIL_SHIFT) : depth;
             }
             nf_format_convert(part, floats, (uint32_t)count, 1);
         }

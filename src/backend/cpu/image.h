@@ -1,13 +1,17 @@
 /* How images lie in memory.
  *
  * Colour is kept as ARGB8 where that loses nothing, and else as four floats, rounded to what the image's
- * format can hold. Each layer (cube face, volume slice or sample) is one sheet with a single pitch: the top
- * level, and under it the other levels side by side. So the row below a texel is always one pitch away.
+ * format can hold. Each layer (cube face or volume slice) is one sheet with a single pitch: the top level,
+ * and under it the other levels side by side. So the row below a texel is always one pitch away.
  *
  * Each level has a seam all round, one texel wide, that repeats its opposite edge. A bilinear fetch can then
  * always read two pairs of neighbours. Wrapping needs the seam's values; other modes give it no weight.
  *
- * Depth is kept in 32-bit words, stencil in the top byte, ordered by tile, sample, row and column. */
+ * With several samples, the sheet holds the first, and it stands for them all until an edge splits its 8x8
+ * block. The other samples of split blocks are kept apart, ordered by tile, block, sample, row and column.
+ *
+ * Depth is kept in 32-bit words, stencil in the top byte, ordered by tile, sample, row and column. A clear of
+ * a whole tile is only noted, until something is tested there. */
 #ifndef NF_BACKEND_CPU_IMAGE_H
 #define NF_BACKEND_CPU_IMAGE_H
 
@@ -32,6 +36,26 @@ typedef struct nf_level {
     float scales[2];    /* the same */
 } nf_level;
 
+/* Sets the bits of `mask` in depth words to those of `word`. */
+typedef struct nf_depth_clear {
+    uint32_t mask, word;
+} nf_depth_clear;
+
+static inline uint32_t nf_depth_cleared(uint32_t word, nf_depth_clear clear)
+{
+    return word ^ ((word ^ clear.word) & clear.mask);
+}
+
+typedef struct nf_depth_tile {
+    uint32_t *words;
+    nf_depth_clear *pending;
+} nf_depth_tile;
+
+typedef struct nf_sample_tile {
+    uint8_t *others;
+    uint64_t *split; /* a bit for each block */
+} nf_sample_tile;
+
 struct nf_image {
     nf_cpu_resource resource;
     nf_image_desc desc;
@@ -41,6 +65,8 @@ struct nf_image {
     uint32_t pitch, sheet_size;           /* in texels */
     uint32_t level_starts[NF_MAX_LEVELS]; /* within a sheet */
     nf_level levels[NF_MAX_LEVELS];
+    void *tile_states; /* each tile's pending clear, or its split blocks */
+    uint8_t *other_samples;
     uint32_t stale_levels; /* bits: changed since the seams, or `readable`, were last made */
     nf_image *readable;    /* a depth image's values as colour, once it has been sampled */
 };
@@ -75,8 +101,21 @@ nf_image *nf_image_create(const nf_image_desc *desc);
 /* The colour storage of a view from (x, y) on. */
 nf_pixels nf_image_pixels(nf_view view, int x, int y);
 
-/* The depth words of the tile in the given column and row. */
-uint32_t *nf_image_depth_tile(nf_view view, int column, int row);
+nf_depth_tile nf_image_depth_tile(nf_view view, int column, int row);
+
+/* For a colour image with several samples. */
+nf_sample_tile nf_image_sample_tile(nf_image *image, int column, int row);
+
+static inline uint8_t *nf_block_samples(nf_sample_tile tile, int block, size_t texel_size, int samples)
+{
+    return tile.others + (size_t)block * (size_t)(samples - 1) * NF_BLOCK_PIXELS * texel_size;
+}
+
+/* Gives each sample of a block its own copy of the first, whose top left texel is `first`. */
+void nf_image_split_block(const nf_image *image, nf_sample_tile tile, int block, const uint8_t *first);
+
+/* Carries out the pending clears. It must come before depth is written. */
+void nf_image_settle(nf_view view);
 
 void nf_image_write(nf_view view, nf_rect rect, nf_pixels pixels);
 void nf_image_read(nf_view view, nf_rect rect, nf_pixels pixels);

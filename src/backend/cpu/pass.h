@@ -68,7 +68,7 @@ typedef struct nf_depth_state {
 
 typedef struct nf_clear_values {
     bool color;
-    uint32_t depth_mask, depth_word; /* the bits of a depth word to set, and their values */
+    nf_depth_clear depth;
     uint32_t texels[NF_MAX_TARGETS][4];
 } nf_clear_values;
 
@@ -92,8 +92,8 @@ typedef struct nf_command {
     bool late;                  /* the test that counts, and its writes, wait for shading */
     bool shaded;                /* false when only depth and stencil change */
     bool hides;                 /* what passes the test before shading hides what lay under it */
-
-    bool sprites; /* points and upright rectangles take the sprite route */
+    bool sortable;              /* a late draw in which the nearest sample wins, whatever the order */
+    bool sprites;               /* points and upright rectangles take the sprite route */
 
     nf_projection projection;
     nf_topology topology;
@@ -151,6 +151,7 @@ typedef struct nf_pass {
     nf_targets targets;
     int width, height, samples;
     int tile_columns, tile_count;
+    bool sortable; /* some command is */
     size_t job_count;
     nf_job jobs[NF_MAX_JOBS];
 } nf_pass;

@@ -141,12 +141,16 @@ static void order_tests(nf_command *command)
     command->hides = pipeline->replaces_color && !discards && !command->late;
     command->sprites = command->shading->sprite_constants && !command->counter;
     command->early_route = pipeline->depth_route;
+    nf_compare compare = pipeline->state.depth_compare;
+    command->sortable = command->late && !own_depth && !command->counter && !command->depth.biased &&
+                        pipeline->shape == NF_SHAPE_TRIANGLE && pipeline->depth_route == NF_DEPTH_WRITE &&
+                        (compare == NF_LESS || compare == NF_LESS_EQUAL) &&
+                        (pipeline->replaces_color || !pipeline->writes_color);
     if (!command->late)
         return;
 
     /* A test may still come first, without its writes, if what fails it now would also fail it later. */
-    bool can_recover =
-        depth_write && (pipeline->state.depth_compare == NF_NOT_EQUAL || pipeline->state.depth_bounds);
+    bool can_recover = depth_write && (compare == NF_NOT_EQUAL || pipeline->state.depth_bounds);
     if (own_depth || pipeline->writes_stencil || can_recover)
         command->early_route = NF_DEPTH_NONE;
     else if (pipeline->depth_route == NF_DEPTH_WRITE)
@@ -195,6 +199,8 @@ static const nf_command *record_draw(nf_cpu *cpu, const nf_draw *draw)
     command->topology = draw->topology;
     command->index_size = draw->index_size;
     order_tests(command);
+    if (command->sortable && !cpu->pass.sortable)
+        cpu->pass.sortable = true;
     return command;
 }
 
@@ -233,13 +239,13 @@ static nf_clear_values record_clear_values(const nf_clear *clear)
     }
     const nf_image *depth = clear->targets.depth.image;
     if (depth) {
-        values.depth_mask =
+        values.depth.mask =
             (clear->clear_depth ? NF_DEPTH_MASK : 0) | (clear->clear_stencil ? ~(uint32_t)NF_DEPTH_MASK : 0);
-        values.depth_word = (uint32_t)stored_depth(clear->depth, nf_depth_scale(depth->desc.format)) |
+        values.depth.word = (uint32_t)stored_depth(clear->depth, nf_depth_scale(depth->desc.format)) |
                             (uint32_t)clear->stencil << NF_STENCIL_SHIFT;
         /* A word that is set whole need not be read. */
         if (clear->clear_depth && !depth->desc.format->stencil_bits)
-            values.depth_mask = UINT32_MAX;
+            values.depth.mask = UINT32_MAX;
     }
     return values;
 }

@@ -91,6 +91,7 @@ void nf_cpu_begin(nf_cpu *cpu, const nf_targets *targets)
     pass->targets = *targets;
     pass->width = pass->height = NF_MAX_IMAGE_SIZE;
     pass->samples = 1;
+    pass->sortable = false;
     for (int i = 0; i <= NF_MAX_TARGETS; i++) {
         nf_view view = i < NF_MAX_TARGETS ? targets->color[i] : targets->depth;
         if (!view.image)

@@ -86,7 +86,7 @@ INLINE void test_pairs(const nf_tile *tile, const sheets *all, size_t count, uin
 {
     const nf_command *command = tile->setups.shapes[0]->command;
     const nf_bit_tables *tables = &tile->worker->tables;
-    uint32_t *const depth = tile->depth;
+    uint32_t *const depth = tile->depth.words;
     depth_rule rule;
     make_depth_rule(&rule, command, route, writing);
     for (const uint16_t *next = all->pairs, *end = next + count; next < end; next++) {

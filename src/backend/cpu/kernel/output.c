@@ -20,43 +20,58 @@ static void pack_colors(nf_tile *tile, int target)
     }
 }
 
+INLINE void write_rows(const nf_bit_tables *tables, const block_texels *block, int samples, uint64_t pixels,
+                       const uint64_t *coverage, const uint32_t *colors, const output_rule *rule,
+                       bool general)
+{
+    const uint8_t *rows = (const uint8_t *)coverage;
+    uint64_t covered = 0;
+    UNROLLED_FOR (int sample = 0; sample < samples; sample++)
+        covered |= coverage[sample];
+    if (!covered)
+        return;
+    size_t row = (size_t)rows_start(covered) / NF_BLOCK;
+    colors += __builtin_popcountll(pixels & (((uint64_t)1 << row * NF_BLOCK) - 1));
+    pixels >>= row * NF_BLOCK;
+    for (const size_t end = (size_t)rows_end(covered) / NF_BLOCK; row < end; row++) {
+        UNROLLED_FOR (size_t column = 0; column < NF_BLOCK; column += LANES, pixels >>= LANES) {
+            const unsigned shaded = pixels & NF_LANE_BITS;
+            const vint color = load_in_order(colors, tables->ranks[shaded]);
+            colors += count_bits(tables, shaded);
+            UNROLLED_FOR (int sample = 0; sample < samples; sample++) {
+                uint8_t *texels = sample_texel(block, sample, row * NF_BLOCK + column);
+                vint old = load_int(texels);
+                store_int(texels,
+                          select_int(load_signed_bytes(tables->ranks[rows[sample * NF_BLOCK + row]] + column),
+                                     combine(rule, color, old, general), old));
+            }
+        }
+    }
+}
+
 /* Fragments go in order, so those of one batch may overlap. */
 INLINE void write_fragments(nf_tile *tile, int target, output_rule rule, bool general)
 {
     const nf_bit_tables *tables = &tile->worker->tables;
-    const size_t pitch = tile->targets[target].pitch;
     const int samples = tile->samples;
+    const bool replaces = tile->batch.shading->pipeline->replaces_color;
     const uint32_t *colors = tile->colors;
     for (size_t i = tile->batch.first, end = tile->batch.end; i < end; i++) {
-        const nf_fragment fragment = tile->fragments[i];
-        for (int sample = 0; sample < samples; sample++) {
-            uint64_t covered = tile->coverage[i * samples + sample];
-            uint8_t *row = block_texels(tile, target, fragment.block, sample, sizeof *colors);
-            if (covered == UINT64_MAX) {
-                UNROLLED_FOR (int at = 0; at < NF_BLOCK_PIXELS; at += LANES) {
-                    uint8_t *texels = row + at / NF_BLOCK * pitch + at % NF_BLOCK * sizeof *colors;
-                    store_int(texels, combine(&rule, load_int(colors + at), load_int(texels), general));
-                }
-                continue;
-            }
-            if (!covered)
-                continue;
-            int at = rows_start(covered), stop = rows_end(covered);
-            const uint32_t *next = colors + __builtin_popcountll(fragment.pixels & (((uint64_t)1 << at) - 1));
-            for (row += at / NF_BLOCK * pitch; at < stop; row += pitch) {
-                UNROLLED_FOR (int column = 0; column < NF_BLOCK; column += LANES, at += LANES) {
-                    unsigned shaded = fragment.pixels >> at & NF_LANE_BITS;
-                    uint8_t *texels = row + column * sizeof *colors;
-                    vint old = load_int(texels),
-                         color = combine(&rule, load_in_order(next, tables->ranks[shaded]), old, general);
-                    store_int(texels,
-                              select_int(load_signed_bytes(tables->ranks[covered >> at & NF_LANE_BITS]),
-                                         color, old));
-                    next += count_bits(tables, shaded);
-                }
+        const uint64_t pixels = tile->fragments[i].pixels, *coverage = tile->coverage + i * samples;
+        const block_texels block = open_block(tile, target, i, samples, sizeof *colors, replaces);
+        if (block.samples == NF_MAX_SAMPLES) {
+            write_rows(tables, &block, NF_MAX_SAMPLES, pixels, coverage, colors, &rule, general);
+        } else if (block.samples == 2) {
+            write_rows(tables, &block, 2, pixels, coverage, colors, &rule, general);
+        } else if (*coverage != UINT64_MAX) {
+            write_rows(tables, &block, 1, pixels, coverage, colors, &rule, general);
+        } else {
+            UNROLLED_FOR (size_t at = 0; at < NF_BLOCK_PIXELS; at += LANES) {
+                uint8_t *texels = sample_texel(&block, 0, at);
+                store_int(texels, combine(&rule, load_int(colors + at), load_int(texels), general));
             }
         }
-        colors += __builtin_popcountll(fragment.pixels);
+        colors += __builtin_popcountll(pixels);
     }
 }
 
@@ -86,54 +101,60 @@ void nf_write_batch(nf_tile *tile, int target)
     WITH_OUTPUT_RULE(batch->shading, target, WRITE);
 }
 
-static void fill_block(uint8_t *texels, size_t pitch, uint64_t pixels, vint color)
+INLINE void fill_sample(const block_texels *block, int sample, uint64_t pixels, vint color)
 {
     if (pixels == UINT64_MAX) {
-        UNROLLED_FOR (int at = 0; at < NF_BLOCK_PIXELS; at += LANES)
-            store_int(texels + at / NF_BLOCK * pitch + at % NF_BLOCK * sizeof(uint32_t), color);
+        UNROLLED_FOR (size_t at = 0; at < NF_BLOCK_PIXELS; at += LANES)
+            store_int(sample_texel(block, sample, at), color);
         return;
     }
-    for (int at = rows_start(pixels), end = rows_end(pixels); at < end; at += LANES) {
-        uint8_t *lanes = texels + at / NF_BLOCK * pitch + at % NF_BLOCK * sizeof(uint32_t);
+    UNROLLED_FOR (size_t at = 0; at < NF_BLOCK_PIXELS; at += LANES) {
+        uint8_t *lanes = sample_texel(block, sample, at);
         store_int(lanes, select_int(lanes_of((unsigned)(pixels >> at)), color, load_int(lanes)));
     }
 }
 
-void nf_fill(const nf_tile *tile, size_t fragment)
+void nf_fill(nf_tile *tile, size_t fragment)
 {
     const nf_clear_values *values = tile->fragments[fragment].shape->command->clear;
     for (int target = 0; target < NF_MAX_TARGETS; target++) {
         const nf_image *image = tile->pass->targets.color[target].image;
-        for (int sample = 0; image && sample < tile->samples; sample++) {
+        if (!image)
+            continue;
+        const block_texels block =
+            open_block(tile, target, fragment, tile->samples, nf_image_texel_size(image), true);
+        for (int sample = 0; sample < block.samples; sample++) {
             uint64_t pixels = tile->coverage[fragment * tile->samples + sample];
-            size_t pitch = tile->targets[target].pitch, size = nf_image_texel_size(image);
-            uint8_t *texels = block_texels(tile, target, tile->fragments[fragment].block, sample, size);
-            if (pixels && image->storage == NF_STORAGE_ARGB8) {
-                fill_block(texels, pitch, pixels, splat_int((int32_t)values->texels[target][0]));
-                continue;
-            }
-            for (; pixels; pixels &= pixels - 1) {
-                int at = __builtin_ctzll(pixels);
-                memcpy(texels + at / NF_BLOCK * pitch + at % NF_BLOCK * size, values->texels[target],
+            if (image->storage == NF_STORAGE_ARGB8)
+                fill_sample(&block, sample, pixels, splat_int((int32_t)values->texels[target][0]));
+            for (; image->storage != NF_STORAGE_ARGB8 && pixels; pixels &= pixels - 1)
+                memcpy(sample_texel(&block, sample, (size_t)__builtin_ctzll(pixels)), values->texels[target],
                        sizeof values->texels[target]);
-            }
         }
     }
 }
 
-void nf_average(uint32_t *mean, const uint32_t *first, size_t sheet, int samples, size_t count)
+INLINE void average(uint8_t *mean, ptrdiff_t mean_pitch, const uint32_t *first, size_t pitch,
+                    const uint32_t *others, int samples)
 {
-    for (size_t i = 0; i < count; i += LANES) {
+    UNROLLED_FOR (size_t at = 0; at < NF_BLOCK_PIXELS; at += LANES) {
         vushort even = (vushort)splat_short((int16_t)(samples / 2)), odd = even;
-        for (int sample = 0; sample < samples; sample++) {
-            vushort pairs = (vushort)load_int(first + sample * sheet + i);
+        UNROLLED_FOR (int sample = 0; sample < samples; sample++) {
+            vushort pairs = (vushort)load_int(sample ? others + (size_t)(sample - 1) * NF_BLOCK_PIXELS + at
+                                                     : first + at / NF_BLOCK * pitch + at % NF_BLOCK);
             even += pairs & 0xff;
             odd += pairs >> 8;
         }
-        vint result = (vint)(even >> samples / 2 | odd >> samples / 2 << 8);
-        if (i + LANES <= count)
-            store_int(mean + i, result);
-        else
-            memcpy(mean + i, &result, (count - i) * sizeof *mean);
+        store_int(mean + (ptrdiff_t)(at / NF_BLOCK) * mean_pitch + at % NF_BLOCK * sizeof *first,
+                  (vint)(even >> samples / 2 | odd >> samples / 2 << 8));
     }
+}
+
+void nf_average(void *mean, ptrdiff_t mean_pitch, const uint32_t *first, size_t pitch, const uint32_t *others,
+                int samples)
+{
+    if (samples == 2)
+        average(mean, mean_pitch, first, pitch, others, 2);
+    else
+        average(mean, mean_pitch, first, pitch, others, NF_MAX_SAMPLES);
 }

@@ -142,7 +142,7 @@ void nf_write_floats(nf_tile *tile, int target)
     const nf_shading *shading = tile->batch.shading;
     const nf_bit_tables *tables = &tile->worker->tables;
     const nf_image *image = tile->pass->targets.color[target].image;
-    const size_t size = nf_image_texel_size(image), pitch = tile->targets[target].pitch;
+    const size_t size = nf_image_texel_size(image);
     float_rule rule;
     make_rule(&rule, shading, target, image);
     const uint32_t *channels[4];
@@ -151,18 +151,19 @@ void nf_write_floats(nf_tile *tile, int target)
 
     for (size_t index = tile->batch.first, pixel = 0; index < tile->batch.end; index++) {
         const nf_fragment fragment = tile->fragments[index];
+        const block_texels block =
+            open_block(tile, target, index, tile->samples, size, shading->pipeline->replaces_color);
         for (int at = rows_start(fragment.pixels), end = rows_end(fragment.pixels); at < end; at += LANES) {
             unsigned shaded = fragment.pixels >> at & NF_LANE_BITS;
             vfloat source[4];
             UNROLLED_FOR (int i = 0; i < 4; i++)
                 source[i] = (vfloat)load_in_order(channels[i] + pixel, tables->ranks[shaded]);
             pixel += count_bits(tables, shaded);
-            for (int sample = 0; sample < tile->samples; sample++) {
+            for (int sample = 0; sample < block.samples; sample++) {
                 unsigned covered = tile->coverage[index * tile->samples + sample] >> at & NF_LANE_BITS;
                 if (!covered)
                     continue;
-                uint8_t *place = block_texels(tile, target, fragment.block, sample, size) +
-                                 at / NF_BLOCK * pitch + at % NF_BLOCK * size;
+                uint8_t *place = sample_texel(&block, sample, (size_t)at);
                 vfloat texels[4];
                 read_texels(place, rule.floats, texels);
                 combine(&rule, source, load_signed_bytes(tables->ranks[covered]), texels);

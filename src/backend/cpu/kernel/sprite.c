@@ -271,7 +271,7 @@ INLINE void write_strip(const nf_tile *tile, const strip *s, const strip_rule *r
     const size_t pitch = tile->targets[0].pitch;
     const vint inside = s->inside;
     uint8_t *texels = tile->targets[0].texels + s->top * pitch + s->x * sizeof(uint32_t);
-    uint32_t *depths = rule->tests_depth ? tile->depth + s->top * NF_TILE + s->x : NULL;
+    uint32_t *depths = rule->tests_depth ? tile->depth.words + s->top * NF_TILE + s->x : NULL;
     for (int row = 0, height = s->height; row < height; row++, texels += pitch) {
         vint color = s->colors[row], old = load_int(texels), written = inside;
         if (rule->cuts)
@@ -289,7 +289,7 @@ INLINE void write_strip(const nf_tile *tile, const strip *s, const strip_rule *r
 /* Whether the depth test passes anywhere in the strip, so that filtering it is worth while. */
 INLINE bool is_visible(const nf_tile *tile, const strip *s, const strip_rule *rule, vint depth)
 {
-    const uint32_t *depths = tile->depth + s->top * NF_TILE + s->x;
+    const uint32_t *depths = tile->depth.words + s->top * NF_TILE + s->x;
     for (int row = 0; row < s->height; row++)
         if (sign_bits(s->inside &
                       passes(&rule->depth, depth - (load_int(depths + row * NF_TILE) & NF_DEPTH_MASK))))

@@ -1,5 +1,6 @@
 /* Replays one tile's shapes in order, and decides when fragments must be shaded. */
 #include "backend/cpu/kernel/tile.h"
+#include "backend/cpu/order.h"
 
 enum {
     FRAGMENTS_AT_ONCE = 128,
@@ -88,16 +89,16 @@ static void change_command(replay *r, const nf_command *command)
     r->late_start = tile->fragment_count;
 }
 
-static void clear_depth(const nf_tile *tile, nf_rect rect, const nf_clear_values *values)
+static void clear_depth(const nf_tile *tile, nf_rect rect, nf_depth_clear values)
 {
-    const vint word = splat_int((int32_t)values->depth_word);
+    const vint word = splat_int((int32_t)values.word);
     vint masks[NF_TILE / LANES];
     for (int x = 0; x < NF_TILE; x += LANES)
-        masks[x / LANES] = (lane_numbers() + x >= rect.left) & (lane_numbers() + x < rect.right) &
-                           (int32_t)values->depth_mask;
-    bool whole_rows = rect.right - rect.left == NF_TILE && values->depth_mask == UINT32_MAX;
+        masks[x / LANES] =
+            (lane_numbers() + x >= rect.left) & (lane_numbers() + x < rect.right) & (int32_t)values.mask;
+    bool whole_rows = rect.right - rect.left == NF_TILE && values.mask == UINT32_MAX;
     for (int sample = 0; sample < tile->samples; sample++) {
-        uint32_t *row = tile->depth + (sample * NF_TILE + rect.top) * NF_TILE;
+        uint32_t *row = tile->depth.words + (sample * NF_TILE + rect.top) * NF_TILE;
         for (int y = rect.top; y < rect.bottom; y++, row += NF_TILE) {
             if (whole_rows)
                 UNROLLED_FOR (int x = 0; x < NF_TILE; x += LANES)
@@ -109,6 +110,33 @@ static void clear_depth(const nf_tile *tile, nf_rect rect, const nf_clear_values
     }
 }
 
+/* The part of the tile that lies in the depth image. */
+static nf_rect depth_extent(const nf_tile *tile)
+{
+    nf_rect all = nf_view_rect(tile->pass->targets.depth);
+    return (nf_rect){0, 0, NF_MIN(all.right - tile->x, NF_TILE), NF_MIN(all.bottom - tile->y, NF_TILE)};
+}
+
+static void settle_depth(const nf_tile *tile)
+{
+    if (!tile->depth.pending->mask)
+        return;
+    clear_depth(tile, (nf_rect){0, 0, NF_TILE, depth_extent(tile).bottom}, *tile->depth.pending);
+    tile->depth.pending->mask = 0;
+}
+
+static void order_depth_clear(const nf_tile *tile, nf_rect rect, nf_depth_clear values)
+{
+    nf_depth_clear *pending = tile->depth.pending;
+    nf_rect whole = depth_extent(tile);
+    if (memcmp(&rect, &whole, sizeof rect) == 0) {
+        *pending = (nf_depth_clear){pending->mask | values.mask, nf_depth_cleared(pending->word, values)};
+        return;
+    }
+    settle_depth(tile);
+    clear_depth(tile, rect, values);
+}
+
 /* Colour is cleared as fragments, so only what nothing opaque covers later is ever filled. */
 static void clear(nf_tile *tile, const nf_shape *shape)
 {
@@ -116,8 +144,8 @@ static void clear(nf_tile *tile, const nf_shape *shape)
     nf_rect rect = nf_rect_intersect((nf_rect){shape->left - tile->x, shape->top - tile->y,
                                                shape->right - tile->x, shape->bottom - tile->y},
                                      (nf_rect){0, 0, NF_TILE, NF_TILE});
-    if (values->depth_mask)
-        clear_depth(tile, rect, values);
+    if (values->depth.mask)
+        order_depth_clear(tile, rect, values->depth);
     const size_t samples = (size_t)tile->samples;
     size_t count = tile->fragment_count;
     for (int y = rect.top & -NF_BLOCK; values->color && y < rect.bottom; y += NF_BLOCK) {
@@ -141,6 +169,8 @@ static void draw_shapes(replay *r, const nf_shape *const *shapes, size_t count)
     const nf_command *command = shapes[0]->command;
     if (command != r->command)
         change_command(r, command);
+    if (command->pipeline && command->pipeline->depth_route != NF_DEPTH_NONE)
+        settle_depth(tile);
     if (shapes[0]->sprite) {
         if (command->late && r->late_start)
             end_late_draw(r);
@@ -173,6 +203,8 @@ static void draw_shapes(replay *r, const nf_shape *const *shapes, size_t count)
 /* Other threads wrote the shapes and their vertices, so each is asked for well before it is needed. */
 static void draw_queue(replay *r)
 {
+    if (r->tile->pass->sortable)
+        nf_order_shapes(r->queue, r->queued);
     const nf_shape *const *queue = r->queue;
     for (size_t first = 0, end, fetched = 0; first < r->queued; first = end) {
         const nf_command *command = queue[first]->command;
@@ -232,11 +264,9 @@ static void prefetch_color(const nf_tile *tile)
         return;
     int rows = NF_MIN(tile->pass->height - tile->y, NF_TILE);
     size_t bytes = (size_t)NF_MIN(tile->pass->width - tile->x, NF_TILE) * nf_image_texel_size(image);
-    for (int sample = 0; sample < tile->samples; sample++)
-        for (int row = 0; row < rows; row++)
-            for (size_t at = 0; at < bytes; at += NF_CACHE_LINE)
-                prefetch_for_later(tile->targets[0].texels + sample * tile->targets[0].sheet +
-                                   row * tile->targets[0].pitch + at);
+    for (int row = 0; row < rows; row++)
+        for (size_t at = 0; at < bytes; at += NF_CACHE_LINE)
+            prefetch_for_later(tile->targets[0].texels + row * tile->targets[0].pitch + at);
 }
 
 void nf_draw_tile(nf_worker *worker, const nf_pass *pass, int index)
@@ -248,13 +278,15 @@ void nf_draw_tile(nf_worker *worker, const nf_pass *pass, int index)
     tile->x = column * NF_TILE;
     tile->y = row * NF_TILE;
     tile->samples = pass->samples;
-    tile->depth = pass->targets.depth.image ? nf_image_depth_tile(pass->targets.depth, column, row) : NULL;
+    tile->depth = pass->targets.depth.image ? nf_image_depth_tile(pass->targets.depth, column, row)
+                                            : (nf_depth_tile){0};
     for (int i = 0; i < NF_MAX_TARGETS; i++) {
         nf_view view = pass->targets.color[i];
         nf_pixels pixels = view.image ? nf_image_pixels(view, tile->x, tile->y) : (nf_pixels){0};
         tile->targets[i].texels = pixels.data;
         tile->targets[i].pitch = (size_t)pixels.pitch;
-        tile->targets[i].sheet = view.image ? view.image->sheet_size * nf_image_texel_size(view.image) : 0;
+        if (view.image && pass->samples > 1)
+            tile->targets[i].samples = nf_image_sample_tile(view.image, column, row);
     }
     tile->machine = (nf_machine){.registers = worker->registers};
     tile->batch.shading = NULL;

@@ -93,10 +93,11 @@ typedef struct nf_tile {
     nf_worker *worker;
     const nf_pass *pass;
     int x, y, samples;
-    uint32_t *depth;
+    nf_depth_tile depth;
     struct {
         uint8_t *texels;
-        size_t pitch, sheet; /* in bytes */
+        size_t pitch; /* in bytes */
+        nf_sample_tile samples;
     } targets[NF_MAX_TARGETS];
 
     size_t fragment_count;
@@ -138,8 +139,9 @@ void nf_shade(nf_tile *tile, size_t first);
 void nf_interpolate(nf_tile *tile);
 void nf_write_batch(nf_tile *tile, int target);
 void nf_write_floats(nf_tile *tile, int target);
-void nf_fill(const nf_tile *tile, size_t fragment);
-void nf_average(uint32_t *mean, const uint32_t *first, size_t sheet, int samples, size_t count);
+void nf_fill(nf_tile *tile, size_t fragment);
+void nf_average(void *mean, ptrdiff_t mean_pitch, const uint32_t *first, size_t pitch, const uint32_t *others,
+                int samples);
 
 /* In subpixels from the pixel's centre: the standard patterns for 2 and 4 samples. */
 INLINE void sample_offset(const nf_tile *tile, const nf_command *command, int sample, int32_t offset[2])
@@ -187,10 +189,46 @@ INLINE int rows_end(uint64_t pixels)
     return (63 - __builtin_clzll(pixels) + NF_BLOCK) & ~(NF_BLOCK - 1);
 }
 
-INLINE uint8_t *block_texels(const nf_tile *tile, int target, int block, int sample, size_t texel_size)
+/* One block of a target. While it is not split, its first sample stands for all. */
+typedef struct block_texels {
+    uint8_t *first, *others;
+    size_t pitch, texel_size;
+    int samples; /* that must be written */
+} block_texels;
+
+/* Splits the block unless the fragment treats all its samples alike, and joins it when they are all replaced.
+ */
+INLINE block_texels open_block(const nf_tile *tile, int target, size_t fragment, int samples,
+                               size_t texel_size, bool replaces)
 {
-    return tile->targets[target].texels + sample * tile->targets[target].sheet +
-           block_y(block) * tile->targets[target].pitch + block_x(block) * texel_size;
+    const int block = tile->fragments[fragment].block;
+    const size_t pitch = tile->targets[target].pitch;
+    block_texels texels = {tile->targets[target].texels + block_y(block) * pitch +
+                               block_x(block) * texel_size,
+                           NULL, pitch, texel_size, 1};
+    if (samples == 1)
+        return texels;
+    const nf_sample_tile others = tile->targets[target].samples;
+    const uint64_t *coverage = tile->coverage + fragment * samples, bit = (uint64_t)1 << block;
+    uint64_t uneven = 0;
+    for (int sample = 1; sample < samples; sample++)
+        uneven |= coverage[sample] ^ coverage[0];
+    if (replaces && !(uneven | ~coverage[0]))
+        *others.split &= ~bit;
+    if (!(uneven | (*others.split & bit)))
+        return texels;
+    if (!(*others.split & bit))
+        nf_image_split_block(tile->pass->targets.color[target].image, others, block, texels.first);
+    texels.others = nf_block_samples(others, block, texel_size, samples);
+    texels.samples = samples;
+    return texels;
+}
+
+/* Where the block's pixel number `at` is kept. */
+INLINE uint8_t *sample_texel(const block_texels *block, int sample, size_t at)
+{
+    return sample ? block->others + ((size_t)(sample - 1) * NF_BLOCK_PIXELS + at) * block->texel_size
+                  : block->first + at / NF_BLOCK * block->pitch + at % NF_BLOCK * block->texel_size;
 }
 
 /* One vertex of each of a vector of shapes. Positions are in subpixels from the tile's first pixel. */

@@ -1,0 +1,40 @@
+#include "backend/cpu/order.h"
+
+enum {
+    MOST_AT_ONCE = 256, /* the cost is quadratic */
+    MARGIN = 4,         /* steps of depth, for rounding */
+};
+
+/* Order matters only where depths tie, so a shape overtakes just those that lie wholly behind it. */
+static void sort(const nf_shape **shapes, size_t count)
+{
+    float nearest[MOST_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        const nf_shape *shape = shapes[i];
+        const nf_depth_state *depth = &shape->command->depth;
+        float a = nf_shape_vertex(shape, 0)->z, b = nf_shape_vertex(shape, 1)->z,
+              c = nf_shape_vertex(shape, 2)->z;
+        float near = NF_MIN(NF_MIN(a, NF_MIN(b, c)) * depth->scale, depth->highest);
+        float far = NF_MAX(NF_MAX(a, NF_MAX(b, c)) * depth->scale, depth->lowest) + MARGIN;
+        size_t place = i;
+        for (; place && nearest[place - 1] > far; place--) {
+            nearest[place] = nearest[place - 1];
+            shapes[place] = shapes[place - 1];
+        }
+        nearest[place] = near;
+        shapes[place] = shape;
+    }
+}
+
+void nf_order_shapes(const nf_shape **shapes, size_t count)
+{
+    for (size_t first = 0, end; first < count; first = end) {
+        const nf_command *command = shapes[first]->command;
+        for (end = first + 1; command->sortable && end < NF_MIN(count, first + MOST_AT_ONCE) &&
+                              shapes[end]->command->sortable &&
+                              shapes[end]->command->shading == command->shading;)
+            end++;
+        if (end - first > 2)
+            sort(shapes + first, end - first);
+    }
+}
