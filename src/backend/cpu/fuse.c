@@ -117,6 +117,12 @@ static nf_ir_node fuse_node(const fusion *f, nf_ir_node node)
     }
 }
 
+static bool is_color_input(const fusion *f, const nf_compile_request *request, nf_ir_value value)
+{
+    const nf_ir_node *node = &f->program.nodes[value];
+    return node->op == NF_OP_INPUT && f->uses[value].readers == 1 && request->unit_inputs >> node->index & 1;
+}
+
 nf_ir_node *nf_fuse(const nf_compile_request *request)
 {
     const nf_ir_program *source = request->source;
@@ -141,6 +147,9 @@ nf_ir_node *nf_fuse(const nf_compile_request *request)
             use->varies |= f.uses[node->arguments[i]].varies;
         if (use->readers && use->varies && !node->low_precision)
             *node = fuse_node(&f, *node);
+        else if (use->readers && node->op == NF_OP_SATURATE &&
+                 is_color_input(&f, request, node->arguments[0]))
+            *node = (nf_ir_node){.op = NF_DO_COLOR_INPUT, .index = nodes[node->arguments[0]].index};
     }
     nf_free(f.uses);
     return nodes;

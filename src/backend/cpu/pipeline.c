@@ -99,6 +99,8 @@ static void find_known_inputs(nf_pipeline *pipeline, const nf_ir_program *vertex
         nf_ir_value value = vertex->outputs[NF_OUTPUT_VARYING + i];
         if (!value || vertex->nodes[value].op == NF_OP_LITERAL)
             know(inputs, i, value ? vertex->nodes[value].literal : 0);
+        else if (vertex->nodes[value].op == NF_OP_SATURATE && !(pipeline->state.wrapped_varyings >> i & 1))
+            pipeline->unit_inputs |= (uint64_t)1 << i;
     }
     if (pipeline->shape != NF_SHAPE_POINT) {
         know(inputs, NF_INPUT_POINT_U, 0);
@@ -127,8 +129,9 @@ static nf_compile_request request_pixel_outputs(const nf_pipeline *pipeline, nf_
 {
     const nf_pipeline_state *state = &pipeline->state;
     nf_lower(ir, &pipeline->pixel_source, &pipeline->known_inputs, variant->traits);
-    nf_compile_request request = {&ir->program, true, variant->traits.narrow, variant->traits.detailed,
-                                  variant->traits.unmixed};
+    nf_compile_request request = {
+        &ir->program,         true, variant->traits.narrow, variant->traits.detailed, variant->traits.unmixed,
+        pipeline->unit_inputs};
     const nf_ir_value *outputs = ir->program.outputs;
     memset(variant->outputs, -1, sizeof variant->outputs);
 
@@ -294,22 +297,34 @@ nf_pipeline *nf_pipeline_create(const nf_pipeline_desc *desc)
     return NULL;
 }
 
-/* Turns inputs into planes, and moves the plain perspective values, which have a loop of their own and
- * which footprints read, to the front. */
+/* Moves the interpolants of one kind that have a perspective plane to `first`, and returns how many there
+ * are. */
+static size_t bring_forward(const nf_pipeline *pipeline, nf_program *program, size_t first,
+                            nf_interpolation kind)
+{
+    size_t end = first;
+    for (size_t i = first; i < program->interpolant_count; i++) {
+        nf_interpolant interpolant = program->interpolants[i];
+        if (interpolant.kind != kind || interpolant.input >= pipeline->perspective_plane_count)
+            continue;
+        program->interpolants[i] = program->interpolants[end];
+        program->interpolants[end++] = interpolant;
+    }
+    return end - first;
+}
+
 static void order_interpolants(const nf_pipeline *pipeline, nf_variant *variant)
 {
-    nf_interpolant *interpolants = variant->program.interpolants;
-    for (size_t i = 0; i < variant->program.interpolant_count; i++) {
-        nf_interpolant interpolant = interpolants[i];
-        interpolant.input = pipeline->planes[interpolant.input];
-        interpolant.other_input = pipeline->planes[interpolant.other_input];
-        size_t place =
-            interpolant.kind == NF_INTERPOLATE_VALUE && interpolant.input < pipeline->perspective_plane_count
-                ? variant->value_count++
-                : i;
-        interpolants[i] = interpolants[place];
-        interpolants[place] = interpolant;
+    nf_program *program = &variant->program;
+    for (nf_interpolant *next = program->interpolants;
+         next < program->interpolants + program->interpolant_count; next++) {
+        next->input = pipeline->planes[next->input];
+        next->other_input = pipeline->planes[next->other_input];
+        if (next->kind == NF_INTERPOLATE_COLOR)
+            variant->color_planes |= (uint64_t)1 << next->input;
     }
+    variant->value_count = bring_forward(pipeline, program, 0, NF_INTERPOLATE_VALUE);
+    variant->color_count = bring_forward(pipeline, program, variant->value_count, NF_INTERPOLATE_COLOR);
 }
 
 /* The sprite route has one sample and one 8-bit target, and no stencil. */

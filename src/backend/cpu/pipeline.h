@@ -49,7 +49,9 @@ typedef struct nf_variant {
     nf_sampler_traits traits;
     nf_program program;
     int outputs[NF_SHADED_COLOR + NF_MAX_TARGETS]; /* where each is in the program's outputs, or -1 */
-    size_t value_count; /* the first interpolants are plain perspective values, and name their planes */
+    /* The interpolants name planes. Plain perspective values come first, and then colours. */
+    size_t value_count, color_count;
+    uint64_t color_planes; /* bits */
     nf_sprite_program sprite;
 } nf_variant;
 
@@ -72,6 +74,7 @@ struct nf_pipeline {
 
     nf_ir_program pixel_source;
     nf_known_inputs known_inputs;
+    uint64_t unit_inputs;
     nf_variant *variants;
     uint32_t samplers; /* bits */
     uint8_t lookups[NF_MAX_SAMPLERS];

@@ -206,6 +206,10 @@ static void compile_node(compiler *c, nf_ir_value value)
                          ? interpolate(c, (nf_interpolant){NF_INTERPOLATE_VALUE, (uint8_t)node->index})
                          : fetch(c, node->index);
         break;
+    case NF_DO_COLOR_INPUT:
+        form->narrow = interpolate(c, (nf_interpolant){NF_INTERPOLATE_COLOR, (uint8_t)node->index});
+        c->ranges[value] = (nf_interval){0, 1};
+        break;
     case NF_OP_SLOPE_X:
     case NF_OP_SLOPE_Y:
         form->wide = interpolate(

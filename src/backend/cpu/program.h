@@ -45,6 +45,7 @@ enum {
     NF_DO_OVER_LENGTH, /* e / sqrt(max(a * a + b * b + c * c, d)) */
     NF_DO_IF_LESS,     /* a < b ? c : d */
     NF_DO_IF_LESS_EQUAL,
+    NF_DO_COLOR_INPUT,  /* input `index`, saturated; it is interpolated, and takes no instruction */
     NF_DO_NARROW_FIRST, /* plus an IR operation: that operation on narrow values */
 };
 
@@ -67,6 +68,7 @@ typedef struct nf_instruction {
 /* Something that the interpolator puts in a register before a pixel program runs. */
 typedef enum nf_interpolation {
     NF_INTERPOLATE_VALUE,
+    NF_INTERPOLATE_COLOR, /* a narrow value, of an input that is used in no other way */
     NF_INTERPOLATE_SLOPE_X,
     NF_INTERPOLATE_SLOPE_Y,
     NF_INTERPOLATE_FOOTPRINT, /* of `input` and `other_input` as u and v on the texture of `sampler` */
@@ -104,6 +106,7 @@ typedef struct nf_compile_request {
     /* Bits by sampler: its texels are 8-bit; its automatic detail needs a footprint; it does not mix texels.
      */
     uint32_t narrow_samplers, footprint_samplers, unmixed_samplers;
+    uint64_t unit_inputs; /* bits: varyings that lie from 0 to 1 at every vertex */
     size_t output_count;
     nf_ir_value outputs[NF_OUTPUT_COUNT]; /* 0 gives an output of zeros */
     uint8_t forms[NF_OUTPUT_COUNT];

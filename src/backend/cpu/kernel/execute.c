@@ -33,24 +33,26 @@ INLINE vint next(cursor *operand)
         }                                                                    \
     } while (0)
 
-/* The same for whole groups, when just the operands in the constant `held` are uniform. */
-#define IF_HELD(held, operands, expression)                              \
-    if (instruction->uniform == (held)) {                                \
-        const vfloat *in[operands];                                      \
-        vfloat x[operands], *out = result;                               \
-        UNROLLED_FOR (int i = 0; i < (operands); i++) {                  \
-            in[i] = register_at(machine, instruction->arguments[i]);     \
-            x[i] = *in[i];                                               \
-        }                                                                \
-        for (size_t group = 0; group < wide_vectors; group += 2) {       \
-            UNROLLED_FOR (size_t half = 0; half < 2; half++) {           \
-                UNROLLED_FOR (int i = 0; i < (operands); i++)            \
-                    x[i] = (held) >> i & 1 ? x[i] : in[i][group + half]; \
-                out[group + half] = (expression);                        \
-            }                                                            \
-        }                                                                \
-        break;                                                           \
+/* The same, two vectors at a time, when just the operands in the constant `held` are uniform. */
+#define IF_HELD_AS(type, vectors, held, operands, expression)           \
+    if (instruction->uniform == (held)) {                               \
+        const type *in[operands];                                       \
+        type x[operands], *out = result;                                \
+        UNROLLED_FOR (int i = 0; i < (operands); i++) {                 \
+            in[i] = register_at(machine, instruction->arguments[i]);    \
+            x[i] = *in[i];                                              \
+        }                                                               \
+        for (size_t pair = 0; pair < (vectors); pair += 2) {            \
+            UNROLLED_FOR (size_t half = 0; half < 2; half++) {          \
+                UNROLLED_FOR (int i = 0; i < (operands); i++)           \
+                    x[i] = (held) >> i & 1 ? x[i] : in[i][pair + half]; \
+                out[pair + half] = (expression);                        \
+            }                                                           \
+        }                                                               \
+        break;                                                          \
     }
+
+#define IF_HELD(held, operands, expression) IF_HELD_AS(vfloat, wide_vectors, held, operands, expression)
 
 #define PLAIN(op, operands, expression) \
     case op: EACH(vfloat, wide_vectors, operands, expression); break
@@ -65,8 +67,17 @@ INLINE vint next(cursor *operand)
         EACH(vfloat, wide_vectors, operands, expression);     \
         break
 
-#define NARROW(name, operands, expression) \
-    case NF_DO_NARROW_FIRST + NF_OP_##name: EACH(vshort, groups, operands, expression); break
+#define NARROW(name, operands, expression)          \
+    case NF_DO_NARROW_FIRST + NF_OP_##name:         \
+        EACH(vshort, groups, operands, expression); \
+        break
+
+#define QUICK_NARROW(name, operands, expression, held)         \
+    case NF_DO_NARROW_FIRST + NF_OP_##name:                    \
+        IF_HELD_AS(vshort, groups, 0, operands, expression)    \
+        IF_HELD_AS(vshort, groups, held, operands, expression) \
+        EACH(vshort, groups, operands, expression);            \
+        break
 
 static void look_up(const nf_machine *machine, const nf_instruction *instruction, size_t vectors)
 {
@@ -169,16 +180,16 @@ static void run(const nf_machine *machine, const nf_instruction *instruction, si
             PLAIN(NF_DO_IF_LESS, 4, select_float(x[0] < x[1], x[2], x[3]));
             QUICK(NF_DO_IF_LESS_EQUAL, 4, select_float(x[0] <= x[1], x[2], x[3]), 1, 0xd, 0);
 
-            NARROW(ADD, 2, sum(x[0], x[1]));
+            QUICK_NARROW(ADD, 2, sum(x[0], x[1]), 2);
             NARROW(SUBTRACT, 2, difference(x[0], x[1]));
-            NARROW(MULTIPLY, 2, multiply_narrow(x[0], x[1]));
-            NARROW(MAD, 3, sum(multiply_narrow(x[0], x[1]), x[2]));
-            NARROW(LERP, 3, sum(x[0], multiply_narrow(x[2], difference(x[1], x[0]))));
+            QUICK_NARROW(MULTIPLY, 2, multiply_narrow(x[0], x[1]), 2);
+            QUICK_NARROW(MAD, 3, sum(multiply_narrow(x[0], x[1]), x[2]), 2);
+            QUICK_NARROW(LERP, 3, sum(x[0], multiply_narrow(x[2], difference(x[1], x[0]))), 1);
             NARROW(MIN, 2, min_short(x[0], x[1]));
             NARROW(MAX, 2, max_short(x[0], x[1]));
-            NARROW(SATURATE, 1, min_short(max_short(x[0], zero), narrow_one));
+            QUICK_NARROW(SATURATE, 1, min_short(max_short(x[0], zero), narrow_one), 0);
             NARROW(ABS, 1, max_short(x[0], difference(zero, x[0])));
-            NARROW(LESS, 2, (x[0] < x[1]) & narrow_one);
+            QUICK_NARROW(LESS, 2, (x[0] < x[1]) & narrow_one, 2);
             NARROW(LESS_EQUAL, 2, (x[0] <= x[1]) & narrow_one);
             NARROW(EQUAL, 2, (x[0] == x[1]) & narrow_one);
             NARROW(SELECT, 3, select_short(x[0] == 0, x[2], x[1]));

@@ -30,7 +30,8 @@ INLINE step step_on_screen(const nf_tile *tile, size_t at, size_t run)
                   .offset = at * sizeof(float)};
 }
 
-static step *find_steps(const nf_tile *tile, step *first)
+/* Ends the list with a step in no run. Without `placed`, steps have no x, y or w. */
+INLINE step *find_steps(const nf_tile *tile, step *first, bool placed)
 {
     const nf_batch *batch = &tile->batch;
     plane_rows inverse_w = tile->planes + INVERSE_W;
@@ -39,12 +40,16 @@ static step *find_steps(const nf_tile *tile, step *first)
         step s = step_on_screen(tile, at, run);
         vfloat w =
             1 / (inverse_w[PER_X][run] * s.x + inverse_w[PER_Y][run] * s.y + inverse_w[AT_ANCHOR][run]);
-        *end = (step){s.x * w, s.y * w, w, s.run, s.offset};
+        if (placed)
+            end->x = s.x * w, end->y = s.y * w, end->w = w;
+        end->run = s.run;
+        end->offset = s.offset;
         size_t run_end = batch->run_starts[run + 1];
         at += LANES;
         run += at >= run_end;
         at = NF_MIN(at, run_end);
     }
+    *end = (step){.run = NF_MOST_RUNS};
     return end;
 }
 
@@ -71,6 +76,66 @@ static void interpolate_pair(const steps *all, const nf_interpolant *first, cons
         vfloat values[2] = {rise_of(a, &s) + a[AT_ANCHOR][s.run], rise_of(b, &s) + b[AT_ANCHOR][s.run]};
         store_float(results[0] + s.offset, values[0]);
         store_float(results[1] + s.offset, values[1]);
+    }
+}
+
+INLINE vshort color_row(plane_rows plane, int row, size_t run)
+{
+    return (vshort)splat_int(((const int32_t *)plane[row])[run]);
+}
+
+/* Of two steps, with the first one's run. */
+INLINE vshort corner_weights(plane_rows plane, const step *s)
+{
+    vint halves[2];
+    UNROLLED_FOR (int i = 0; i < 2; i++)
+        halves[i] = round_to_int(
+            min_float(plane[PER_X][s->run] * s[i].x + plane[PER_Y][s->run] * s[i].y, splat_float(INT16_MAX)));
+    return toggle_packed_order(pack_shorts(halves[0], halves[1]));
+}
+
+typedef struct color {
+    plane_rows plane;
+    uint8_t *result;
+} color;
+
+/* A group is two steps, and it too may run on into pixels that the next run then writes. */
+INLINE void mix_colors(const steps *all, const color *colors, size_t count, bool constant)
+{
+    for (const step *s = all->first, *last = all->end; s < last; s += 1 + (s[1].run == s->run)) {
+        const size_t run = s->run, offset = s->offset / 2;
+        vshort weights[2];
+        UNROLLED_FOR (int i = 0; i < 2; i++)
+            weights[i] = constant ? (vshort){0} : corner_weights(all->planes + WEIGHTS + 2 * i, s);
+        for (size_t k = 0; k < count; k++) {
+            vshort value = color_row(colors[k].plane, AT_ANCHOR, run);
+            UNROLLED_FOR (int i = 0; i < 2; i++)
+                value += constant ? (vshort){0}
+                                  : multiply_fraction(weights[i], color_row(colors[k].plane, i, run));
+            store_int(colors[k].result + offset, (vint)value);
+        }
+    }
+}
+
+static void interpolate_colors(const steps *all, const nf_interpolant *wanted, size_t count,
+                               uint64_t constant_planes, size_t groups)
+{
+    color changing[NF_MAX_VARYINGS], constant[NF_MAX_VARYINGS];
+    size_t changing_count = 0, constant_count = 0;
+    for (size_t k = 0; k < count; k++)
+        *(constant_planes >> wanted[k].input & 1 ? &constant[constant_count++]
+                                                 : &changing[changing_count++]) =
+            (color){all->planes + plane_row(wanted[k].input), all->registers + wanted[k].result};
+    if (changing_count)
+        mix_colors(all, changing, changing_count, false);
+    if (constant_count)
+        mix_colors(all, constant, constant_count, true);
+    for (size_t k = 0; k < count; k++) {
+        vshort *values = (vshort *)(all->registers + wanted[k].result);
+        for (size_t group = 0; group < groups; group += 4)
+            UNROLLED_FOR (size_t i = group; i < group + 4; i++)
+                values[i] = min_short(max_short(toggle_packed_order(values[i]), (vshort){0}),
+                                      splat_short(NF_NARROW_ONE));
     }
 }
 
@@ -170,9 +235,12 @@ void nf_interpolate(nf_tile *tile)
     if (wanted == end)
         return;
     nf_plane_facts facts = nf_set_planes(tile);
-    step list[MOST_STEPS];
+    step list[MOST_STEPS + 1];
+    const bool all_constant = variant->color_count == variant->program.interpolant_count &&
+                              !(variant->color_planes & ~facts.constant);
     const steps *all =
-        &(steps){list, find_steps(tile, list), tile->machine.registers, (plane_rows)tile->planes};
+        &(steps){list, all_constant ? find_steps(tile, list, false) : find_steps(tile, list, true),
+                 tile->machine.registers, (plane_rows)tile->planes};
 
     const nf_interpolant *unpaired = NULL;
     for (; wanted < others; wanted++) {
@@ -189,7 +257,8 @@ void nf_interpolate(nf_tile *tile)
     }
     if (unpaired)
         interpolate_pair(all, unpaired, unpaired);
-    for (; wanted < end; wanted++) {
+    interpolate_colors(all, wanted, variant->color_count, facts.constant, groups_of(tile->batch.pixel_count));
+    for (wanted += variant->color_count; wanted < end; wanted++) {
         if (wanted->kind == NF_INTERPOLATE_FOOTPRINT)
             interpolate_footprint(all, wanted, &tile->batch, facts.affine);
         else

@@ -42,11 +42,11 @@ INLINE void *output_of(const nf_machine *machine, int index)
     return machine->registers + machine->program->outputs[index];
 }
 
-INLINE unsigned count_bits(const nf_bit_tables *tables, unsigned byte)
+INLINE size_t count_bits(const nf_bit_tables *tables, size_t byte)
 {
 #ifdef __POPCNT__
     (void)tables;
-    return (unsigned)__builtin_popcount(byte);
+    return (size_t)__builtin_popcountl(byte);
 #else
     return tables->counts[byte];
 #endif
@@ -58,7 +58,7 @@ typedef uint16_t short_row __attribute__((vector_size(16), aligned(2)));
 INLINE size_t list_bits(const nf_bit_tables *tables, uint16_t *list, size_t byte, short_row first)
 {
     *(short_row *)list = *(const short_row *)tables->positions[byte] + first;
-    return count_bits(tables, (unsigned)byte);
+    return count_bits(tables, byte);
 }
 
 /* Fills the uniform registers. They last until another program is prepared. */

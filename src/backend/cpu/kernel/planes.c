@@ -17,6 +17,15 @@ INLINE void store_plane(const runs *r, size_t row, vfloat per_x, vfloat per_y, v
                 at_anchor + 0); /* never -0, so that adding no slope changes nothing */
 }
 
+INLINE void store_color(const runs *r, size_t row, vfloat at_anchor, const vfloat changes[3])
+{
+    const float scale = NF_NARROW_ONE * (32768.0f / WHOLE_WEIGHT);
+    UNROLLED_FOR (int i = 0; i < 2; i++)
+        store_int(&r->tile->planes[row + i][r->first], in_both_halves(round_to_int(changes[1 + i] * scale)));
+    store_int(&r->tile->planes[row + AT_ANCHOR][r->first],
+              in_both_halves(round_to_int(at_anchor * (float)NF_NARROW_ONE)));
+}
+
 INLINE void swap_lanes(vint where, void *first, void *second)
 {
     vint difference = (load_int(first) ^ load_int(second)) & where;
@@ -52,13 +61,18 @@ INLINE unsigned set_varyings(const runs *r, const nf_pipeline *pipeline, nf_shap
     UNROLLED_FOR (uint32_t k = 0; k < 4; k++) {
         if (first + k == pipeline->varying_count)
             break;
+        const size_t row = plane_row(first + k);
+        const bool is_color = r->tile->batch.shading->variant->color_planes >> (first + k) & 1;
+        vfloat changes[3] = {{0}}, slopes[2];
         if (kind == NF_SHAPE_POINT || (pipeline->has_flat && pipeline->flat[first + k])) {
-            store_plane(
-                r, plane_row(first + k), (vfloat){0}, (vfloat){0},
-                values[kind != NF_SHAPE_TRIANGLE && pipeline->flat[first + k] && loaded == 3 ? 2 : 0][k]);
+            vfloat value =
+                values[kind != NF_SHAPE_TRIANGLE && pipeline->flat[first + k] && loaded == 3 ? 2 : 0][k];
+            if (is_color)
+                store_color(r, row, value, changes);
+            else
+                store_plane(r, row, (vfloat){0}, (vfloat){0}, value);
             continue;
         }
-        vfloat changes[3] = {{0}}, slopes[2];
         UNROLLED_FOR (int i = 1; i <= (int)kind; i++)
             swap_lanes(r->swaps[i], &values[0][k], &values[i][k]);
         UNROLLED_FOR (int i = 1; i <= (int)kind; i++) {
@@ -67,9 +81,13 @@ INLINE unsigned set_varyings(const runs *r, const nf_pipeline *pipeline, nf_shap
                 changes[i] -= floor_float(changes[i] + 0.5f);
         }
         changing |= (unsigned)any_bits((vint)changes[1] | (vint)changes[2]) << k;
+        if (is_color) {
+            store_color(r, row, values[0][k], changes);
+            continue;
+        }
         slopes_from(kind, &r->gradients, changes[1] * r->corners[1].inverse_w,
                     changes[2] * r->corners[2].inverse_w, slopes);
-        store_plane(r, plane_row(first + k), slopes[0], slopes[1], values[0][k]);
+        store_plane(r, row, slopes[0], slopes[1], values[0][k]);
     }
     return changing;
 }
@@ -139,6 +157,11 @@ INLINE nf_plane_facts set_planes(nf_tile *tile, nf_shape_kind kind)
         store_float(&tile->planes[ANCHOR_Y][first], to_float(c[0].y) * (1.0f / NF_SUBPIXELS));
         store_plane(&r, INVERSE_W, slopes[0], slopes[1], c[0].inverse_w);
 
+        UNROLLED_FOR (int i = 0; i < 2; i++) {
+            vfloat scale = c[1 + i].inverse_w * (float)WHOLE_WEIGHT;
+            store_float(&tile->planes[WEIGHTS + 2 * i + PER_X][first], r.gradients.x[i] * scale);
+            store_float(&tile->planes[WEIGHTS + 2 * i + PER_Y][first], r.gradients.y[i] * scale);
+        }
         for (uint32_t varying = 0; varying < pipeline->varying_count; varying += 4)
             changing |= (uint64_t)set_varyings(&r, pipeline, kind, varying) << varying;
         if (pipeline->plane_count > pipeline->varying_count)

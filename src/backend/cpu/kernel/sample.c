@@ -79,11 +79,11 @@ INLINE vfloat squared_step(const sampling *s, int way, size_t at)
 static bool is_magnified(const sampling *s, const vfloat *footprints)
 {
     enum { ONE_BITS = 0x3f800000 };
-    vint too_large = {0};
     for (size_t i = 0; i < s->vectors; i += 2)
-        too_large |= (ONE_BITS - 1 - (vint)abs_float(footprints[i])) |
-                     (ONE_BITS - 1 - (vint)abs_float(footprints[i + 1]));
-    return s->texture->level_bias <= 0 && !sign_bits(too_large);
+        if (sign_bits((ONE_BITS - 1 - (vint)abs_float(footprints[i])) |
+                      (ONE_BITS - 1 - (vint)abs_float(footprints[i + 1]))))
+            return false;
+    return s->texture->level_bias <= 0;
 }
 
 static void find_details(sampling *s, int detail, const vfloat *given)

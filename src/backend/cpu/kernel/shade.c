@@ -18,18 +18,30 @@ static void split_fragment(nf_tile *tile, size_t index, size_t kept_count, lefto
     }
 }
 
-INLINE size_t list_pixels(const nf_bit_tables *tables, uint16_t *places, uint64_t pixels, int block)
+/* Where fragments are `sparse`, it pays to go four rows at a time from the first that has a pixel. */
+INLINE size_t list_pixels(const nf_bit_tables *tables, uint16_t *places, const nf_fragment *fragment,
+                          bool sparse)
 {
     const uint16_t *first = places;
-    short_row row_start = (uint16_t)(block_y(block) * NF_TILE + block_x(block)) + (short_row){0};
-    UNROLLED_FOR (int row = 0; row < NF_BLOCK; row++, row_start += NF_TILE)
-        places += list_bits(tables, places, pixels >> row * NF_BLOCK & 0xff, row_start);
+    const int start = sparse ? rows_start(fragment->pixels) : 0, block = fragment->block;
+    short_row row_start =
+        (uint16_t)((block_y(block) + start / NF_BLOCK) * NF_TILE + block_x(block)) + (short_row){0};
+    if (!sparse) {
+        UNROLLED_FOR (int row = 0; row < NF_BLOCK; row++, row_start += NF_TILE)
+            places += list_bits(tables, places, ((const uint8_t *)&fragment->pixels)[row], row_start);
+        return (size_t)(places - first);
+    }
+    uint64_t pixels = fragment->pixels >> start;
+    do {
+        UNROLLED_FOR (int row = 0; row < NF_BLOCK / 2; row++, row_start += NF_TILE, pixels >>= NF_BLOCK)
+            places += list_bits(tables, places, pixels & 0xff, row_start);
+    } while (pixels);
     return (size_t)(places - first);
 }
 
 /* Takes fragments from `first` on, for as long as they share their shading. The last is split so that the
  * batch is exactly full: then every loop over it runs as often as the processor expects. */
-static void gather(nf_tile *tile, size_t first, leftover *rest)
+INLINE void gather(nf_tile *tile, size_t first, leftover *rest, bool sparse)
 {
     nf_batch *batch = &tile->batch;
     const nf_bit_tables *tables = &tile->worker->tables;
@@ -37,15 +49,15 @@ static void gather(nf_tile *tile, size_t first, leftover *rest)
     const nf_shape *shape = NULL;
     size_t end = first, count = 0, runs = 0;
     for (size_t last = tile->fragment_count; end < last && runs < NF_MOST_RUNS && count < NF_BATCH; end++) {
-        const nf_fragment fragment = tile->fragments[end];
-        if (fragment.shape->command->shading != shading)
+        const nf_fragment *fragment = &tile->fragments[end];
+        const nf_shape *before = shape;
+        shape = fragment->shape;
+        if (shape->command->shading != shading)
             break;
-        batch->run_shapes[runs] = fragment.shape;
+        batch->run_shapes[runs] = shape;
         batch->run_starts[runs] = (uint16_t)count;
-        runs += fragment.shape != shape;
-        shape = fragment.shape;
-
-        count += list_pixels(tables, batch->places + count, fragment.pixels, fragment.block);
+        runs += shape != before;
+        count += list_pixels(tables, batch->places + count, fragment, sparse);
     }
     rest->pixels = 0;
     if (count > NF_BATCH) {
@@ -141,7 +153,11 @@ void nf_shade(nf_tile *tile, size_t first)
             nf_prepare_program(&tile->machine);
         }
         leftover rest;
-        gather(tile, at, &rest);
+        /* The last batch is a good guess at the next. */
+        if (tile->batch.pixel_count < 10 * (tile->batch.end - tile->batch.first))
+            gather(tile, at, &rest, true);
+        else
+            gather(tile, at, &rest, false);
         shade_batch(tile);
         at = tile->batch.end;
         if (!rest.pixels)

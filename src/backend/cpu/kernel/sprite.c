@@ -144,11 +144,6 @@ INLINE vint positions_on(const sprites *all, size_t i, const nf_texture *texture
     return mode == NF_ADDRESS_WRAP ? position : confine(position, splat_int(level->extents[axis]));
 }
 
-INLINE vint in_both_halves(vint value)
-{
-    return (vint)((vuint)value | (vuint)value << 16);
-}
-
 INLINE void plan_rows(level_plan *plan, const sprites *all, size_t i, const nf_texture *texture, int top,
                       int height, int16_t weight)
 {

@@ -137,6 +137,11 @@ INLINE vint lanes_of(unsigned bits)
     return (splat_int((int32_t)bits) & load_int(BITS)) == load_int(BITS);
 }
 
+INLINE vint in_both_halves(vint value)
+{
+    return (vint)(((vuint)value & 0xffff) | (vuint)value << 16);
+}
+
 INLINE vint widen_low(vshort value)
 {
     return (vint)interleave_low_16(value, value) >> 16;

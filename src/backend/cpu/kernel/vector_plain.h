@@ -12,6 +12,11 @@ INLINE vint pair_bytes(vint value)
     return (vint)interleave_low_8(even_words(value, value), odd_words(value, value));
 }
 
+INLINE vshort toggle_packed_order(vshort value)
+{
+    return value;
+}
+
 INLINE bool any_bits(vint value)
 {
     return sign_bits(value != 0);

@@ -116,6 +116,12 @@ INLINE vfloat floor_float(vfloat value)
     return _mm256_floor_ps(value);
 }
 
+/* From the order that packing leaves to that of the pixels, or back. */
+INLINE vshort toggle_packed_order(vshort value)
+{
+    return (vshort)_mm256_permute4x64_epi64((__m256i)value, 0xd8);
+}
+
 INLINE vint shuffle_bytes(vint value, __m128i order)
 {
     return (vint)_mm256_shuffle_epi8((__m256i)value, _mm256_broadcastsi128_si256(order));
