@@ -247,6 +247,7 @@ static void mend_seams(nf_view view, nf_rect changed)
 
 void nf_image_changed(nf_view view, nf_rect rect)
 {
+    view.image->outline.current = false;
     if (view.image->storage == NF_STORAGE_DEPTH || view.image->desc.target)
         view.image->stale_levels |= 1u << view.level;
     else

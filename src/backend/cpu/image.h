@@ -16,6 +16,7 @@
 #define NF_BACKEND_CPU_IMAGE_H
 
 #include "backend/backend.h"
+#include "backend/cpu/outline.h"
 #include "backend/cpu/resource.h"
 
 enum {
@@ -69,6 +70,7 @@ struct nf_image {
     uint8_t *other_samples;
     uint32_t stale_levels; /* bits: changed since the seams, or `readable`, were last made */
     nf_image *readable;    /* a depth image's values as colour, once it has been sampled */
+    nf_outline outline;
 };
 
 static inline uint32_t nf_level_size(uint32_t size, uint32_t level)

@@ -45,6 +45,7 @@ typedef struct nf_shading {
     const nf_variant *variant;
     const nf_bound_constants *constants;
     const nf_bound_constants *sprite_constants; /* null unless the sprite route can shade this */
+    const nf_outline *outline;                  /* of the variant's cutout, or null */
     uint32_t blend_constant;
     nf_texture textures[]; /* by sampler, up to the last one used */
 } nf_shading;

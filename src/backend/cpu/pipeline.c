@@ -346,6 +346,18 @@ static bool compile_sprite_program(const nf_pipeline *pipeline, nf_variant *vari
     return nf_sprite_compile(&variant->sprite, request, colors, kill);
 }
 
+/* An outline holds for the centres of pixels that lie in a triangle, and for plainly interpolated
+ * coordinates. */
+static nf_cutout find_cutout(const nf_pipeline *pipeline, const nf_ir_program *program)
+{
+    const nf_pipeline_state *state = &pipeline->state;
+    nf_cutout cutout = nf_find_cutout(program, program->outputs[NF_OUTPUT_KILL]);
+    for (int axis = 0; cutout.found && axis < 2; axis++)
+        cutout.found = !((state->flat_varyings | state->wrapped_varyings) >> cutout.coordinates[axis] & 1);
+    cutout.found &= pipeline->shape == NF_SHAPE_TRIANGLE && state->samples <= 1;
+    return cutout;
+}
+
 const nf_variant *nf_pipeline_variant(nf_pipeline *pipeline, nf_sampler_traits traits)
 {
     for (const nf_variant *variant = pipeline->variants; variant; variant = variant->next)
@@ -360,6 +372,8 @@ const nf_variant *nf_pipeline_variant(nf_pipeline *pipeline, nf_sampler_traits t
     nf_compile_request request = request_pixel_outputs(pipeline, &ir, variant);
     bool compiled = !ir.failed && nf_program_compile(&variant->program, &request) &&
                     compile_sprite_program(pipeline, variant, &request);
+    if (compiled)
+        variant->cutout = find_cutout(pipeline, &ir.program);
     nf_ir_free(&ir);
     if (!compiled) {
         nf_program_free(&variant->program);

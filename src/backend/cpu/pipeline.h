@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "backend/cpu/lower.h"
+#include "backend/cpu/outline.h"
 #include "backend/cpu/program.h"
 #include "backend/cpu/resource.h"
 #include "backend/cpu/sprite.h"
@@ -53,6 +54,7 @@ typedef struct nf_variant {
     size_t value_count, color_count;
     uint64_t color_planes; /* bits */
     nf_sprite_program sprite;
+    nf_cutout cutout;
 } nf_variant;
 
 /* Each input is interpolated from a plane. The varyings' planes come first, in the order of a vertex's. */

@@ -176,6 +176,18 @@ static bool same_shading(const nf_shading *a, const nf_shading *b, size_t textur
                0;
 }
 
+static const nf_outline *find_outline(const nf_shading *shading, const nf_draw *draw)
+{
+    const nf_cutout *cutout = &shading->variant->cutout;
+    const nf_texture *texture = &shading->textures[cutout->sampler];
+    if (!cutout->found || texture->floats || texture->has_border ||
+        draw->samplers[cutout->sampler].image->desc.target)
+        return NULL;
+    return nf_image_outline(draw->samplers[cutout->sampler].image,
+                            draw->pixel_constants.values[cutout->limit],
+                            texture->address[0] == NF_ADDRESS_WRAP || texture->address[1] == NF_ADDRESS_WRAP);
+}
+
 const nf_shading *nf_cpu_record_shading(nf_cpu *cpu, const nf_draw *draw)
 {
     nf_pipeline *pipeline = draw->pipeline;
@@ -196,6 +208,7 @@ const nf_shading *nf_cpu_record_shading(nf_cpu *cpu, const nf_draw *draw)
     if (cpu->last_shading && same_shading(shading, cpu->last_shading, texture_bytes))
         return cpu->last_shading;
 
+    shading->outline = find_outline(shading, draw);
     const nf_sprite_program *sprite = &variant->sprite;
     if (sprite->usable && !(sprite->textured && shading->textures[sprite->sampler].has_border)) {
         shading->sprite_constants = nf_cpu_record_constants(cpu, &sprite->program, draw->pixel_constants);

@@ -7,7 +7,7 @@
 
 enum { BAND_BLOCKS = NF_BAND_WIDTH / NF_BLOCK };
 
-typedef enum outline { NO_EDGES, SHORT_EDGES, LONG_EDGES } outline;
+typedef enum edge_kind { NO_EDGES, SHORT_EDGES, LONG_EDGES } edge_kind;
 
 static size_t list_bands(nf_coverage *coverage, const nf_setups *setups)
 {
@@ -32,12 +32,12 @@ INLINE vfloat exact_crossing(const nf_setups *setups, size_t i, int edge, vint f
 {
     vint nearest = round_to_int(
         clamp_float(to_float(first_values) * setups->columns_per_value[edge][i], 0, NF_BAND_WIDTH));
-    return to_float(nearest -
-                    ((first_values + nearest * setups->per_x[edge][i]) >> 31 ^ setups->falling[edge][i]));
+    return to_float(nearest - ((first_values + nearest * setups->per_x[edge][i]) >> 31 ^
+                               setups->crossings[edge].falling[i]));
 }
 
 /* Fills `masks` with a word for each half of each block, and returns a bit for each that is not empty. */
-INLINE unsigned cover_band(const nf_setups *setups, unsigned band, outline kind, int samples,
+INLINE unsigned cover_band(const nf_setups *setups, unsigned band, edge_kind kind, bool trimmed, int samples,
                            unsigned sample_mask, int32_t (*masks)[NF_BLOCK])
 {
     const size_t i = band / NF_TILE_BANDS, side = band % 2;
@@ -45,11 +45,15 @@ INLINE unsigned cover_band(const nf_setups *setups, unsigned band, outline kind,
     unsigned covered = 0;
     UNROLLED_FOR (int first = 0; first < NF_BLOCK; first += LANES) {
         const vint rows = lane_numbers() + (int32_t)(band % NF_TILE_BANDS / 2 * NF_BLOCK + first);
-        const vint box = inside_box(&setups->boxes[0], i, side, rows);
+        vint box = inside_box(&setups->boxes[0], i, side, rows);
+        if (trimmed)
+            UNROLLED_FOR (int k = 0; k < NF_OUTLINE_SIDES; k++)
+                box &= setups->trims[k].falling[i] ^ bits_from(to_float(rows) * setups->trims[k].per_row[i] +
+                                                               setups->trims[k].columns[0][side][i]);
         vfloat moves[3];
         vint rises[3], any = {0};
         UNROLLED_FOR (int k = 0; k < edge_count; k++) {
-            moves[k] = to_float(rows) * setups->columns_per_row[k][i];
+            moves[k] = to_float(rows) * setups->crossings[k].per_row[i];
             rises[k] = rows * setups->per_y[k][i] + setups->per_x[k][i] * (int32_t)side * NF_BAND_WIDTH;
         }
         for (int sample = 0; sample < samples; sample++) {
@@ -57,9 +61,9 @@ INLINE unsigned cover_band(const nf_setups *setups, unsigned band, outline kind,
             vint inside =
                 kind == NO_EDGES && sample ? inside_box(&setups->boxes[sample], i, side, rows) : box;
             UNROLLED_FOR (int k = 0; k < edge_count; k++)
-                inside &= setups->falling[k][i] ^
+                inside &= setups->crossings[k].falling[i] ^
                           bits_from(kind == SHORT_EDGES
-                                        ? moves[k] + own->crossings[k][side][i]
+                                        ? moves[k] + setups->crossings[k].columns[sample][side][i]
                                         : exact_crossing(setups, i, k, rises[k] + own->edges[k][i]));
             if (samples > 1)
                 inside &= -(int32_t)(sample_mask >> sample & 1);
@@ -72,22 +76,24 @@ INLINE unsigned cover_band(const nf_setups *setups, unsigned band, outline kind,
     return ~covered & 0xff;
 }
 
-INLINE void cover_bands(nf_tile *tile, size_t band_count, outline kind, int samples)
+INLINE void cover_bands(nf_tile *tile, size_t band_count, edge_kind kind, int samples)
 {
     nf_coverage *coverage = &tile->bands;
     const nf_bit_tables *tables = &tile->worker->tables;
     const unsigned sample_mask = tile->setups.shapes[0]->command->sample_mask;
+    const bool trimmed =
+        samples == 1 && kind != NO_EDGES && tile->setups.shapes[0]->command->shading->outline;
     size_t count = 0;
     for (size_t band = 0; band < band_count; band++) {
-        unsigned halves = cover_band(&tile->setups, coverage->bands[band], kind, samples, sample_mask,
-                                     coverage->masks + band * samples);
+        unsigned halves = cover_band(&tile->setups, coverage->bands[band], kind, trimmed, samples,
+                                     sample_mask, coverage->masks + band * samples);
         count += list_bits(tables, coverage->blocks + count, (halves | halves >> BAND_BLOCKS) & 0xf,
                            (uint16_t)(band * BAND_BLOCKS) + (short_row){0});
     }
     coverage->block_count = count;
 }
 
-INLINE void cover_samples(nf_tile *tile, size_t band_count, outline kind)
+INLINE void cover_samples(nf_tile *tile, size_t band_count, edge_kind kind)
 {
     if (tile->samples == 1)
         cover_bands(tile, band_count, kind, 1);

@@ -61,14 +61,13 @@ INLINE vint store_edge(nf_setups *setups, size_t at, int index, edge e, const vi
     vfloat per_value = -1 / select_float(e.per_x == 0, splat_float(0x1p-10f), to_float(e.per_x));
     store_int(&setups->per_x[index][at], e.per_x);
     store_int(&setups->per_y[index][at], e.per_y);
-    store_int(&setups->falling[index][at], e.per_x >> 31);
+    store_int(&setups->crossings[index].falling[at], e.per_x >> 31);
     store_float(&setups->columns_per_value[index][at], per_value);
-    store_float(&setups->columns_per_row[index][at], to_float(e.per_y) * per_value);
+    store_float(&setups->crossings[index].per_row[at], to_float(e.per_y) * per_value);
     for (int sample = 0; sample < samples; sample++) {
-        struct nf_sample_setups *own = &setups->samples[sample];
-        store_int(&own->edges[index][at], values[sample]);
+        store_int(&setups->samples[sample].edges[index][at], values[sample]);
         UNROLLED_FOR (int side = 0; side < 2; side++)
-            store_float(&own->crossings[index][side][at],
+            store_float(&setups->crossings[index].columns[sample][side][at],
                         (to_float(values[sample] - e.per_x + e.per_x * (side * NF_BAND_WIDTH)) + 0.5f) *
                             per_value);
     }
@@ -202,4 +201,6 @@ void nf_set_up(nf_tile *tile, const nf_shape *const *shapes, size_t count)
         set_up_samples(tile, NF_SHAPE_LINE);
     else
         set_up_samples(tile, NF_SHAPE_POINT);
+    if (shapes[0]->command->shading->outline)
+        nf_trim(tile);
 }

@@ -20,14 +20,6 @@ typedef struct sprites {
     int32_t levels[NF_SHAPES_AT_ONCE], level_weights[NF_SHAPES_AT_ONCE], nearest[NF_SHAPES_AT_ONCE];
 } sprites;
 
-INLINE vfloat load_varying(const corner_lanes *corner, size_t plane)
-{
-    vfloat values;
-    UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
-        values[lane] = ((const nf_vertex *)corner->vertices[lane])->varyings[plane];
-    return values;
-}
-
 static void set_up_texture(sprites *all, size_t at, const nf_shading *shading, const corner_lanes corners[2],
                            vint half_sizes)
 {

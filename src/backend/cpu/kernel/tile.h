@@ -11,6 +11,7 @@
 
 #define nf_draw_tile NF_KERNEL(draw_tile)
 #define nf_set_up NF_KERNEL(set_up)
+#define nf_trim NF_KERNEL(trim)
 #define nf_cover NF_KERNEL(cover)
 #define nf_rasterise NF_KERNEL(rasterise)
 #define nf_test_depth NF_KERNEL(test_depth)
@@ -40,6 +41,14 @@ typedef struct nf_boxes {
     int32_t top[NF_SHAPES_AT_ONCE], bottom[NF_SHAPES_AT_ONCE], columns[2][NF_SHAPES_AT_ONCE];
 } nf_boxes;
 
+/* Where one straight line of each shape crosses the rows. */
+typedef struct nf_crossings {
+    int32_t falling[NF_SHAPES_AT_ONCE]; /* a mask: the inside is on the left */
+    float per_row[NF_SHAPES_AT_ONCE];
+    /* By sample and side of the tile: its whole part is the first column past the line, in row 0. */
+    float columns[NF_MAX_SAMPLES][2][NF_SHAPES_AT_ONCE];
+} nf_crossings;
+
 /* Some shapes of one command, set up for the tile: each field has an entry for each shape. Positions are in
  * the tile's pixels. A sample is covered inside its bounds, where no edge's value is negative. */
 typedef struct nf_setups {
@@ -49,15 +58,12 @@ typedef struct nf_setups {
     alignas(VECTOR) int32_t first_bands[NF_SHAPES_AT_ONCE], band_counts[2][NF_SHAPES_AT_ONCE];
     nf_boxes boxes[NF_MAX_SAMPLES]; /* only points have more than the first */
     int32_t per_x[3][NF_SHAPES_AT_ONCE], per_y[3][NF_SHAPES_AT_ONCE];
-    int32_t falling[3][NF_SHAPES_AT_ONCE]; /* a mask: the inside is on the edge's left */
-    /* How far an edge's crossing of a row moves. */
-    float columns_per_value[3][NF_SHAPES_AT_ONCE], columns_per_row[3][NF_SHAPES_AT_ONCE];
+    float columns_per_value[3][NF_SHAPES_AT_ONCE];
+    nf_crossings crossings[3], trims[NF_OUTLINE_SIDES];
     /* depth = at_anchor + slope in x * (x - anchor x) + slope in y * (y - anchor y) */
     float depth_at_anchor[NF_SHAPES_AT_ONCE], depth_slopes[2][NF_SHAPES_AT_ONCE];
     struct nf_sample_setups {
-        int32_t edges[3][NF_SHAPES_AT_ONCE];      /* at the tile's first pixel */
-        float crossings[3][2][NF_SHAPES_AT_ONCE]; /* the first column past the edge in row 0, from each side's
-                                                     start */
+        int32_t edges[3][NF_SHAPES_AT_ONCE]; /* at the tile's first pixel */
         float anchor[2][NF_SHAPES_AT_ONCE];
     } samples[NF_MAX_SAMPLES];
 } nf_setups;
@@ -119,6 +125,9 @@ void nf_draw_tile(nf_worker *worker, const nf_pass *pass, int index);
 
 /* The shapes are one command's, and their bounds reach into the tile. */
 void nf_set_up(nf_tile *tile, const nf_shape *const *shapes, size_t count);
+
+/* Adds the outline of the set-ups' shading to them. */
+void nf_trim(nf_tile *tile);
 
 /* Lists the blocks in which the set-ups cover a sample, and returns how many. */
 size_t nf_cover(nf_tile *tile);
@@ -254,6 +263,14 @@ INLINE void load_corners(const nf_tile *tile, const nf_shape *const *shapes, siz
         out[i].z = (vfloat)words[2];
         out[i].inverse_w = (vfloat)words[3];
     }
+}
+
+INLINE vfloat load_varying(const corner_lanes *corner, size_t plane)
+{
+    vfloat values;
+    UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+        values[lane] = ((const nf_vertex *)corner->vertices[lane])->varyings[plane];
+    return values;
 }
 
 /* Gives the shapes' bounds within the tile, and returns the half sizes of those that are points. */
