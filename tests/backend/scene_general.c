@@ -29,6 +29,9 @@ static void choose_state(rig *r, nf_random *random)
     for (int side = 0; side < 2; side++)
         state->stencil[side] =
             (nf_stencil_face){pick(random, 8), pick(random, 8), pick(random, 8), pick(random, 8)};
+    if (pick(random, 2))
+        state->stencil[0] = state->stencil[1] = (nf_stencil_face){
+            .compare = state->stencil[0].compare, .on_pass = pick(random, 2) * state->stencil[0].on_pass};
     state->blending = pick(random, 2);
     state->color_blend = state->alpha_blend =
         pick(random, 2) ? COMMON[pick(random, 3)]
@@ -55,6 +58,11 @@ static void choose_program(rig *r, nf_random *random)
     outputs[NF_OUTPUT_KILL] =
         pick(random, 3) ? 0 : NF_IR(ir, LESS, texel[NF_ALPHA], nf_ir_literal(ir, 0.45f));
     outputs[NF_OUTPUT_DEPTH] = pick(random, 10) ? 0 : texel[NF_RED];
+    for (uint32_t i = 2; i < 4; i++) {
+        nf_ir_value value = nf_ir_input(&r->vertex, 4 + i);
+        r->vertex.program.outputs[NF_OUTPUT_VARYING + i] =
+            pick(random, 3) ? NF_IR(&r->vertex, SATURATE, value) : value;
+    }
     r->vertex.program.outputs[NF_OUTPUT_POINT_SIZE] =
         nf_ir_literal(&r->vertex, nf_random_between(random, 1, 9));
 }

@@ -63,7 +63,7 @@ bool nf_cpu_transform(nf_backend *backend, const nf_draw *draw, float (*outputs)
 /* Flushes if the draw samples an image that the pass draws to. */
 void nf_cpu_settle_textures(nf_cpu *cpu, const nf_draw *draw);
 /* For a pipeline that has vertex samplers. Null when out of memory. */
-const nf_texture *nf_cpu_record_vertex_textures(nf_cpu *cpu, const nf_draw *draw);
+const nf_bound_texture *nf_cpu_record_vertex_textures(nf_cpu *cpu, const nf_draw *draw);
 const nf_shading *nf_cpu_record_shading(nf_cpu *cpu, const nf_draw *draw);
 /* Also makes sure that the workers have registers for the program. Null when out of memory. */
 const nf_bound_constants *nf_cpu_record_constants(nf_cpu *cpu, const nf_program *program,

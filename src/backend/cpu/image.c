@@ -38,7 +38,8 @@ static size_t lay_out_color(nf_image *image)
             level ? rows * image->pitch + desc->width - (2 * desc->width >> level) + 4 * (level - 1) : 0;
         int32_t width = (int32_t)nf_level_size(desc->width, level) * 256,
                 height = (int32_t)nf_level_size(desc->height, level) * 256;
-        image->levels[level] = (nf_level){(int32_t)start, {width, height}, {(float)width, (float)height}};
+        image->levels[level] =
+            (nf_level_layout){(int32_t)start, {width, height}, {(float)width, (float)height}};
         image->level_starts[level] = LINE_TEXELS + image->pitch + start;
     }
     if (desc->levels > 1)

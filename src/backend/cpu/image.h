@@ -31,11 +31,11 @@ enum {
 typedef enum nf_storage { NF_STORAGE_ARGB8, NF_STORAGE_FLOAT, NF_STORAGE_DEPTH } nf_storage;
 
 /* A level as the sampler wants it. */
-typedef struct nf_level {
+typedef struct nf_level_layout {
     int32_t start;      /* of its seam, from that of the top level */
     int32_t extents[2]; /* width and height in 256ths of a texel */
     float scales[2];    /* the same */
-} nf_level;
+} nf_level_layout;
 
 /* Sets the bits of `mask` in depth words to those of `word`. */
 typedef struct nf_depth_clear {
@@ -65,7 +65,7 @@ struct nf_image {
     size_t bytes;
     uint32_t pitch, sheet_size;           /* in texels */
     uint32_t level_starts[NF_MAX_LEVELS]; /* within a sheet */
-    nf_level levels[NF_MAX_LEVELS];
+    nf_level_layout levels[NF_MAX_LEVELS];
     void *tile_states; /* each tile's pending clear, or its split blocks */
     uint8_t *other_samples;
     uint32_t stale_levels; /* bits: changed since the seams, or `readable`, were last made */

@@ -28,16 +28,16 @@ struct nf_counter {
 };
 
 /* An image with its sampler state. Levels of detail have 8 fraction bits. */
-typedef struct nf_texture {
+typedef struct nf_bound_texture {
     const void *texels; /* the corner of the top level's seam */
-    const nf_level *levels;
+    const nf_level_layout *levels;
     int32_t pitch, sheet_size; /* in texels */
     int32_t size[3];
     int32_t level_bias, first_level, last_level;
     uint32_t border;
     uint8_t address[3], magnify, minify, mip, anisotropy;
     bool floats, srgb, has_border;
-} nf_texture;
+} nf_bound_texture;
 
 /* All that decides a pixel's colour. Consecutive draws share one where they can, and then share batches. */
 typedef struct nf_shading {
@@ -47,7 +47,7 @@ typedef struct nf_shading {
     const nf_bound_constants *sprite_constants; /* null unless the sprite route can shade this */
     const nf_outline *outline;                  /* of the variant's cutout, or null */
     uint32_t blend_constant;
-    nf_texture textures[]; /* by sampler, up to the last one used */
+    nf_bound_texture textures[]; /* by sampler, up to the last one used */
 } nf_shading;
 
 /* Where one vertex attribute is read. */
@@ -102,7 +102,7 @@ typedef struct nf_command {
     const void *indices;
     int32_t base_vertex;
     const nf_bound_constants *position_constants, *varying_constants;
-    const nf_texture *vertex_textures;
+    const nf_bound_texture *vertex_textures;
     nf_fetch fetches[]; /* by attribute, up to the last one used */
 } nf_command;
 

@@ -46,7 +46,7 @@ void nf_cpu_settle_textures(nf_cpu *cpu, const nf_draw *draw)
     }
 }
 
-static void describe(nf_texture *texture, const nf_sampler *sampler, const nf_image *image)
+static void describe(nf_bound_texture *texture, const nf_sampler *sampler, const nf_image *image)
 {
     const nf_image_desc *desc = &image->desc;
     texture->texels = (const uint8_t *)image->texels +
@@ -108,7 +108,7 @@ static const nf_image *copy_if_drawn_to(nf_cpu *cpu, const nf_sampler *sampler, 
     return copy;
 }
 
-static bool bind_texture(nf_cpu *cpu, const nf_sampler *sampler, nf_texture *texture)
+static bool bind_texture(nf_cpu *cpu, const nf_sampler *sampler, nf_bound_texture *texture)
 {
     const nf_image *image = nf_image_for_sampling(sampler->image);
     if (image && image->desc.target)
@@ -120,17 +120,17 @@ static bool bind_texture(nf_cpu *cpu, const nf_sampler *sampler, nf_texture *tex
 }
 
 /* Vertex programs have no variants, so a missing texture is one whose texels are all the same one. */
-const nf_texture *nf_cpu_record_vertex_textures(nf_cpu *cpu, const nf_draw *draw)
+const nf_bound_texture *nf_cpu_record_vertex_textures(nf_cpu *cpu, const nf_draw *draw)
 {
     static const uint32_t BLACK[3] = {0xff000000, 0xff000000, 0xff000000};
-    static const nf_level LEVELS[2];
+    static const nf_level_layout LEVELS[2];
     const nf_pipeline *pipeline = draw->pipeline;
-    nf_texture *textures = nf_arena_take(&cpu->commands, NF_MAX_VERTEX_SAMPLERS * sizeof *textures);
+    nf_bound_texture *textures = nf_arena_take(&cpu->commands, NF_MAX_VERTEX_SAMPLERS * sizeof *textures);
     for (uint32_t left = textures ? pipeline->vertex_samplers : 0; left; left &= left - 1) {
         int index = __builtin_ctz(left);
         const nf_sampler *sampler = &draw->vertex_samplers[index];
-        textures[index] =
-            (nf_texture){BLACK, LEVELS, .size = {1, 1, 1}, .address = {NF_ADDRESS_CLAMP, NF_ADDRESS_CLAMP}};
+        textures[index] = (nf_bound_texture){BLACK, LEVELS, .size = {1, 1, 1},
+                                             .address = {NF_ADDRESS_CLAMP, NF_ADDRESS_CLAMP}};
         if (!is_missing(sampler, pipeline->vertex_lookups[index]) &&
             !bind_texture(cpu, sampler, &textures[index]))
             return NULL;
@@ -138,7 +138,8 @@ const nf_texture *nf_cpu_record_vertex_textures(nf_cpu *cpu, const nf_draw *draw
     return textures;
 }
 
-static bool bind_textures(nf_cpu *cpu, const nf_draw *draw, nf_texture *textures, nf_sampler_traits *traits)
+static bool bind_textures(nf_cpu *cpu, const nf_draw *draw, nf_bound_texture *textures,
+                          nf_sampler_traits *traits)
 {
     const nf_pipeline *pipeline = draw->pipeline;
     for (uint32_t left = pipeline->samplers; left; left &= left - 1) {
@@ -149,7 +150,7 @@ static bool bind_textures(nf_cpu *cpu, const nf_draw *draw, nf_texture *textures
             traits->missing |= bit;
             continue;
         }
-        nf_texture *texture = &textures[index];
+        nf_bound_texture *texture = &textures[index];
         if (!bind_texture(cpu, sampler, texture))
             return false;
 
@@ -179,7 +180,7 @@ static bool same_shading(const nf_shading *a, const nf_shading *b, size_t textur
 static const nf_outline *find_outline(const nf_shading *shading, const nf_draw *draw)
 {
     const nf_cutout *cutout = &shading->variant->cutout;
-    const nf_texture *texture = &shading->textures[cutout->sampler];
+    const nf_bound_texture *texture = &shading->textures[cutout->sampler];
     if (!cutout->found || texture->floats || texture->has_border ||
         draw->samplers[cutout->sampler].image->desc.target)
         return NULL;
@@ -192,7 +193,7 @@ const nf_shading *nf_cpu_record_shading(nf_cpu *cpu, const nf_draw *draw)
 {
     nf_pipeline *pipeline = draw->pipeline;
     size_t texture_bytes =
-        pipeline->samplers ? (size_t)(32 - __builtin_clz(pipeline->samplers)) * sizeof(nf_texture) : 0;
+        pipeline->samplers ? (size_t)(32 - __builtin_clz(pipeline->samplers)) * sizeof(nf_bound_texture) : 0;
     nf_shading *shading = nf_arena_take(&cpu->commands, sizeof *shading + texture_bytes);
     if (!shading)
         return NULL;

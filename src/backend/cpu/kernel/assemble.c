@@ -53,7 +53,7 @@ static void chain_corners(const nf_command *command, const nf_piece *piece, int 
 }
 
 /* For indices that are far apart. A stale or colliding table entry costs only a repeated vertex. */
-static uint32_t gather_vertices(nf_geometry *geometry, size_t corner_count, uint32_t base)
+static uint32_t gather_vertices(nf_geometry_stage *geometry, size_t corner_count, uint32_t base)
 {
     uint32_t count = 0;
     for (size_t i = 0; i < corner_count; i++) {
@@ -67,7 +67,7 @@ static uint32_t gather_vertices(nf_geometry *geometry, size_t corner_count, uint
     return count;
 }
 
-void nf_assemble(nf_geometry *geometry, const nf_piece *piece)
+void nf_assemble(nf_geometry_stage *geometry, const nf_piece *piece)
 {
     const nf_command *command = piece->command;
     uint32_t *corners = geometry->corners;

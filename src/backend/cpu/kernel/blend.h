@@ -9,7 +9,7 @@ typedef struct output_rule {
     vint constant, written, absent;
     bool blending, separate, coarse;
     vshort to_coarse;
-    vushort from_coarse;
+    vushort from_coarse, coarse_rounding;
 } output_rule;
 
 INLINE vint factor_of(nf_blend_factor factor, vint source, vint target, vint constant)
@@ -68,7 +68,7 @@ INLINE vint coarsen(const output_rule *rule, vint color)
     UNROLLED_FOR (int i = 0; i < 2; i++)
         halves[i] = ((vushort)multiply_fraction((vshort)(bytes_of(color, i) << 1), rule->to_coarse) *
                          rule->from_coarse +
-                     128) >>
+                     rule->coarse_rounding) >>
                     8;
     return pack_bytes(halves[0], halves[1]);
 }
@@ -106,6 +106,8 @@ INLINE output_rule general_rule(const nf_shading *shading, int target)
         for (int lane = channel_shift(channel) / 8; lane < GROUP; lane += 4) {
             rule.to_coarse[lane] = (int16_t)((most * 16384 + 127) / 255);
             rule.from_coarse[lane] = (uint16_t)((255 * 256 + most / 2) / most);
+            /* With this, every value widens to the nearest byte. */
+            rule.coarse_rounding[lane] = most == 63 ? 132 : 128;
         }
     }
     return rule;

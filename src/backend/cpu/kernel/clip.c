@@ -18,7 +18,7 @@ typedef struct point {
 } point;
 
 typedef struct primitive {
-    nf_geometry *geometry;
+    nf_geometry_stage *geometry;
     const uint32_t *corners;
     int corner_count;
     bool counterclockwise;
@@ -98,7 +98,7 @@ static int clip(const nf_command *command, point points[MOST_POINTS], int count)
 
 static const nf_vertex *shaded_corner(const primitive *p, int corner)
 {
-    const nf_geometry *geometry = p->geometry;
+    const nf_geometry_stage *geometry = p->geometry;
     return (const nf_vertex *)(geometry->shaded + (size_t)geometry->slots[p->corners[corner]] *
                                                       geometry->command->pipeline->vertex_floats);
 }
@@ -205,7 +205,7 @@ static bool is_placed(const primitive *p, int corner)
 
 static nf_shape unclipped_shape(const primitive *p, int first, int second, int third)
 {
-    const nf_geometry *geometry = p->geometry;
+    const nf_geometry_stage *geometry = p->geometry;
     const uint16_t *slots = geometry->slots;
     return make_shape(p, geometry->shaded, slots[p->corners[first]], slots[p->corners[second]],
                       slots[p->corners[third]]);
@@ -265,7 +265,7 @@ static bool is_out_of_view(const primitive *p)
     return sides != 0;
 }
 
-void nf_emit_primitive(nf_geometry *geometry, uint32_t number)
+void nf_emit_primitive(nf_geometry_stage *geometry, uint32_t number)
 {
     const nf_command *command = geometry->command;
     primitive p = {geometry, geometry->corners + (size_t)number * geometry->corners_each,

@@ -27,20 +27,20 @@ typedef struct level_sizes {
     vfloat scales[2];
 } level_sizes;
 
-INLINE level_sizes sizes_of_one(const nf_level *level)
+INLINE level_sizes sizes_of_one(const nf_level_layout *level)
 {
     return (level_sizes){splat_int(level->start),
                          {splat_int(level->extents[0]), splat_int(level->extents[1])},
                          {splat_float(level->scales[0]), splat_float(level->scales[1])}};
 }
 
-INLINE level_sizes sizes_of_each(const nf_texture *texture, vint level)
+INLINE level_sizes sizes_of_each(const nf_bound_texture *texture, vint level)
 {
     vint width = level_extent(texture, 0, level), height = level_extent(texture, 1, level);
     return (level_sizes){level_start(texture, level), {width, height}, {to_float(width), to_float(height)}};
 }
 
-INLINE nf_address address_mode(const nf_texture *texture, route how, int axis)
+INLINE nf_address address_mode(const nf_bound_texture *texture, route how, int axis)
 {
     return how.wraps ? NF_ADDRESS_WRAP : how.clamps ? NF_ADDRESS_CLAMP : texture->address[axis];
 }
@@ -52,8 +52,8 @@ typedef struct group_lookups {
 } group_lookups;
 
 /* The part of a weight that does not go to the border. */
-INLINE vshort weight_inside(const nf_texture *texture, const group_lookups *at, const level_sizes sizes[2],
-                            vshort weight)
+INLINE vshort weight_inside(const nf_bound_texture *texture, const group_lookups *at,
+                            const level_sizes sizes[2], vshort weight)
 {
     vint kept[2] = {widen_low(weight), widen_high(weight)};
     UNROLLED_FOR (int i = 0; i < 2; i++)
@@ -66,8 +66,8 @@ INLINE vshort weight_inside(const nf_texture *texture, const group_lookups *at, 
 }
 
 /* Returns the bits of all the fractions together. */
-INLINE vshort place(const nf_texture *texture, route how, const group_lookups *at, const level_sizes sizes[2],
-                    vshort weight, footprints *out)
+INLINE vshort place(const nf_bound_texture *texture, route how, const group_lookups *at,
+                    const level_sizes sizes[2], vshort weight, footprints *out)
 {
     vint positions[2][2];
     UNROLLED_FOR (int i = 0; i < 2; i++) {
@@ -99,10 +99,10 @@ typedef struct located {
     bool fractions;         /* whether any footprint is more than one texel */
 } located;
 
-INLINE located locate(const nf_texture *shared, route how, const nf_lookups *lookups, size_t groups,
+INLINE located locate(const nf_bound_texture *shared, route how, const nf_lookups *lookups, size_t groups,
                       footprints found[][2])
 {
-    const nf_texture texture = *shared;
+    const nf_bound_texture texture = *shared;
     const vfloat *us = lookups->coordinates[0], *vs = lookups->coordinates[1];
     const vint *sheets = lookups->sheets, *details = lookups->details;
     const vshort whole = splat_short(NEGATIVE_WHOLE);
@@ -183,7 +183,7 @@ INLINE vshort finish(vushort scaled)
     return (vshort)multiply_high(scaled + 8, (vushort)splat_short(4128));
 }
 
-INLINE void mix(const nf_texture *texture, footprints found[][2], uint64_t second_levels, size_t groups,
+INLINE void mix(const nf_bound_texture *texture, footprints found[][2], uint64_t second_levels, size_t groups,
                 int channels, bool bordered, vshort *const out[4])
 {
     const uint32_t *rows[2] = {texture->texels, (const uint32_t *)texture->texels + texture->pitch};
@@ -209,7 +209,7 @@ INLINE void mix(const nf_texture *texture, footprints found[][2], uint64_t secon
 }
 
 /* The same results as mix, for footprints of a single texel. */
-static void pick(const nf_texture *texture, footprints found[][2], size_t groups, vshort *const out[4])
+static void pick(const nf_bound_texture *texture, footprints found[][2], size_t groups, vshort *const out[4])
 {
     const uint32_t *texels = texture->texels;
     vshort *const results[4] = {out[NF_BLUE], out[NF_GREEN], out[NF_RED], out[NF_ALPHA]};
@@ -228,8 +228,8 @@ static void pick(const nf_texture *texture, footprints found[][2], size_t groups
     }
 }
 
-void nf_filter_narrow(const nf_texture *texture, const nf_lookups *lookups, size_t groups, unsigned channels,
-                      vshort *const out[4])
+void nf_filter_narrow(const nf_bound_texture *texture, const nf_lookups *lookups, size_t groups,
+                      unsigned channels, vshort *const out[4])
 {
     footprints found[MOST_GROUPS][2];
     located needs;

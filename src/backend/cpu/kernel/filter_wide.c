@@ -14,7 +14,7 @@ INLINE vfloat blend(vfloat a, vfloat b, vfloat weight)
     return select_float(weight == 0, a, a + (b - a) * weight);
 }
 
-static axis locate(const nf_texture *texture, int index, vfloat coordinate, vint extent, vint nearest)
+static axis locate(const nf_bound_texture *texture, int index, vfloat coordinate, vint extent, vint nearest)
 {
     nf_address mode = texture->address[index];
     vint position = texel_position(fold_coordinate(coordinate, mode), to_float(extent), nearest);
@@ -26,7 +26,7 @@ static axis locate(const nf_texture *texture, int index, vfloat coordinate, vint
     return found;
 }
 
-INLINE void decode_words(const nf_texture *texture, vint words, vfloat texel[4])
+INLINE void decode_words(const nf_bound_texture *texture, vint words, vfloat texel[4])
 {
     UNROLLED_FOR (int i = 0; i < 4; i++) {
         texel[i] = unpack_channel(words, i);
@@ -36,7 +36,7 @@ INLINE void decode_words(const nf_texture *texture, vint words, vfloat texel[4])
 }
 
 /* Mixes the texels at `offsets` with their right-hand neighbours. */
-static void read_row(const nf_texture *texture, const vfloat *depth, vint offsets, vfloat fraction,
+static void read_row(const nf_bound_texture *texture, const vfloat *depth, vint offsets, vfloat fraction,
                      vfloat out[4])
 {
     uint32_t at[LANES];
@@ -67,7 +67,7 @@ INLINE void blend_texels(vfloat a[4], const vfloat b[4], vfloat weight)
         a[i] = blend(a[i], b[i], weight);
 }
 
-static void read_sheet(const nf_texture *texture, const vfloat *depth, vint offsets, const axis axes[2],
+static void read_sheet(const nf_bound_texture *texture, const vfloat *depth, vint offsets, const axis axes[2],
                        vfloat out[4])
 {
     read_row(texture, depth, offsets, axes[0].fraction, out);
@@ -78,7 +78,7 @@ static void read_sheet(const nf_texture *texture, const vfloat *depth, vint offs
     blend_texels(out, lower, axes[1].fraction);
 }
 
-static void read_level(const nf_texture *texture, const nf_lookups *lookups, int vector, vint level,
+static void read_level(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vint level,
                        vint nearest, vfloat out[4])
 {
     axis axes[3];
@@ -117,7 +117,7 @@ static void read_level(const nf_texture *texture, const nf_lookups *lookups, int
     }
 }
 
-void nf_filter_wide(const nf_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4])
+void nf_filter_wide(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4])
 {
     vint detail = lookups->details ? lookups->details[vector] : splat_int(0);
     level_choice choice = choose_levels(texture, detail);

@@ -10,7 +10,7 @@ INLINE vint outside_bit(vint inside, int32_t bit)
 }
 
 /* Comparisons are written so that NaN is outside. */
-static void place_batch(nf_geometry *geometry, const nf_machine *machine, size_t first, size_t count)
+static void place_batch(nf_geometry_stage *geometry, const nf_machine *machine, size_t first, size_t count)
 {
     const nf_pipeline *pipeline = geometry->command->pipeline;
     const nf_projection projection = geometry->command->projection;
@@ -56,7 +56,7 @@ static void place_batch(nf_geometry *geometry, const nf_machine *machine, size_t
     }
 }
 
-static void place_vertices(nf_geometry *geometry, nf_machine *machine)
+static void place_vertices(nf_geometry_stage *geometry, nf_machine *machine)
 {
     machine->program = &geometry->command->pipeline->positions;
     machine->constants = geometry->command->position_constants;
@@ -69,7 +69,7 @@ static void place_vertices(nf_geometry *geometry, nf_machine *machine)
     }
 }
 
-INLINE void cull(nf_geometry *geometry, size_t count, int each)
+INLINE void cull(nf_geometry_stage *geometry, size_t count, int each)
 {
     const nf_pipeline *pipeline = geometry->command->pipeline;
     const nf_bit_tables *tables = &geometry->worker->tables;
@@ -137,7 +137,7 @@ INLINE void cull(nf_geometry *geometry, size_t count, int each)
 }
 
 /* Lists the vertices that survivors use, and returns how many there are. */
-INLINE uint32_t choose_vertices(nf_geometry *geometry, int each)
+INLINE uint32_t choose_vertices(nf_geometry_stage *geometry, int each)
 {
     const nf_bit_tables *tables = &geometry->worker->tables;
     const uint32_t vertex_count = geometry->vertex_count;
@@ -155,7 +155,7 @@ INLINE uint32_t choose_vertices(nf_geometry *geometry, int each)
     return count;
 }
 
-static bool shade_vertices(nf_geometry *geometry, nf_machine *machine, uint32_t total)
+static bool shade_vertices(nf_geometry_stage *geometry, nf_machine *machine, uint32_t total)
 {
     const nf_pipeline *pipeline = geometry->command->pipeline;
     const size_t floats = pipeline->vertex_floats;
@@ -191,7 +191,7 @@ static bool shade_vertices(nf_geometry *geometry, nf_machine *machine, uint32_t 
     return true;
 }
 
-INLINE void emit(nf_geometry *geometry, int each)
+INLINE void emit(nf_geometry_stage *geometry, int each)
 {
     nf_worker *worker = geometry->worker;
     const nf_command *command = geometry->command;
@@ -229,7 +229,7 @@ INLINE void emit(nf_geometry *geometry, int each)
     }
 }
 
-INLINE void make_primitives(nf_geometry *geometry, nf_machine *machine, size_t count, int each)
+INLINE void make_primitives(nf_geometry_stage *geometry, nf_machine *machine, size_t count, int each)
 {
     cull(geometry, count, each);
     if (!geometry->survivor_count)
@@ -247,7 +247,7 @@ void nf_make_shapes(nf_worker *worker, const nf_piece *piece)
         nf_add_shape(worker, (nf_shape){.command = command}, command->scissor);
         return;
     }
-    nf_geometry *geometry = worker->geometry_memory;
+    nf_geometry_stage *geometry = worker->geometry_memory;
     geometry->worker = worker;
     geometry->command = command;
     nf_machine machine = {.registers = worker->registers,

@@ -36,7 +36,7 @@ typedef struct nf_place {
     float z, inverse_w;
 } nf_place;
 
-typedef struct nf_geometry {
+typedef struct nf_geometry_stage {
     nf_worker *worker;
     const nf_command *command;
     uint32_t vertex_count;
@@ -62,15 +62,15 @@ typedef struct nf_geometry {
     uint16_t used[NF_CORNER_ROOM];
     uint32_t batch[NF_BATCH];
     const float *shaded;
-} nf_geometry;
+} nf_geometry_stage;
 
-void nf_assemble(nf_geometry *geometry, const nf_piece *piece);
+void nf_assemble(nf_geometry_stage *geometry, const nf_piece *piece);
 void nf_make_shapes(nf_worker *worker, const nf_piece *piece);
 void nf_transform(nf_worker *worker, const nf_command *command, const nf_program *program,
                   const nf_bound_constants *constants, uint32_t count, float (*outputs)[NF_OUTPUT_COUNT]);
 
 /* Clips one primitive, applies culling and the fill mode, and adds its shapes. */
-void nf_emit_primitive(nf_geometry *geometry, uint32_t number);
+void nf_emit_primitive(nf_geometry_stage *geometry, uint32_t number);
 
 INLINE bool lane_bit(const uint8_t *bits, uint32_t primitive)
 {

@@ -144,7 +144,7 @@ static void interpolate_colors(const steps *all, const nf_interpolant *wanted, s
  * twist lies along one axis, which leaves a constant on the other. */
 enum { TWIST, ALONG_X, ALONG_Y, ACROSS_X, ACROSS_Y, FOOTPRINT_ROWS };
 
-INLINE void footprint_rows(const steps *all, const nf_interpolant *wanted, const nf_texture *texture,
+INLINE void footprint_rows(const steps *all, const nf_interpolant *wanted, const nf_bound_texture *texture,
                            size_t run, vfloat rows[FOOTPRINT_ROWS])
 {
     vfloat twists[2], slopes[2][2], inverse_w[3];

@@ -20,7 +20,7 @@ typedef struct nf_machine {
     uint8_t *registers;
     const nf_program *program;
     const nf_bound_constants *constants;
-    const nf_texture *textures;
+    const nf_bound_texture *textures;
 
     const nf_fetch *fetches;
     const uint32_t *vertices; /* the batch's vertex numbers, readable up to a whole group */

@@ -6,7 +6,7 @@
 
 const nf_kernels NF_KERNEL(kernels) = {
     .name = NAME_OF(NF_ISA),
-    .geometry_memory_size = sizeof(nf_geometry),
+    .geometry_memory_size = sizeof(nf_geometry_stage),
     .tile_memory_size = sizeof(nf_tile),
     .make_shapes = nf_make_shapes,
     .draw_tile = nf_draw_tile,

@@ -4,7 +4,7 @@
 enum { MOST_VECTORS = NF_BATCH / LANES };
 
 typedef struct sampling {
-    const nf_texture *texture;
+    const nf_bound_texture *texture;
     nf_lookups lookups;
     const vfloat *slopes[2][3]; /* of each coordinate, in x and in y */
     size_t vectors;
@@ -164,7 +164,7 @@ static void filter_anisotropic(const sampling *s, size_t first_vector, vfloat ou
 
 void nf_sample(const nf_machine *machine, const nf_instruction *instruction, size_t groups)
 {
-    const nf_texture *texture = &machine->textures[instruction->index];
+    const nf_bound_texture *texture = &machine->textures[instruction->index];
     bool narrow_result = instruction->op == NF_DO_SAMPLE_NARROW,
          has_slopes = instruction->detail == NF_DETAIL_SLOPES;
     sampling s;

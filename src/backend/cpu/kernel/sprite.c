@@ -24,7 +24,7 @@ static void set_up_texture(sprites *all, size_t at, const nf_shading *shading, c
                            vint half_sizes)
 {
     const nf_sprite_program *sprite = &shading->variant->sprite;
-    const nf_texture *texture = &shading->textures[sprite->sampler];
+    const nf_bound_texture *texture = &shading->textures[sprite->sampler];
     vfloat longest = {0};
     UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
         vint origin = axis ? corners[0].y : corners[0].x,
@@ -115,7 +115,7 @@ static void set_up(nf_tile *tile, const nf_shape *const *shapes, size_t count, s
 
 /* One sprite's use of one mip level. */
 typedef struct level_plan {
-    const nf_level *level;
+    const nf_level_layout *level;
     size_t row_count;
     bool on_rows;                  /* each row of pixels reads one row of texels */
     int32_t rows[2 * NF_TILE + 2]; /* where the rows of texels start */
@@ -124,8 +124,8 @@ typedef struct level_plan {
     vshort filtered[2 * NF_TILE][2]; /* the strip's rows of texels, filtered across */
 } level_plan;
 
-INLINE vint positions_on(const sprites *all, size_t i, const nf_texture *texture, const nf_level *level,
-                         int axis, int first_pixel)
+INLINE vint positions_on(const sprites *all, size_t i, const nf_bound_texture *texture,
+                         const nf_level_layout *level, int axis, int first_pixel)
 {
     vfloat coordinate =
         (to_float(lane_numbers() + first_pixel) - all->origins[axis][i]) * all->slopes[axis][i] +
@@ -136,8 +136,8 @@ INLINE vint positions_on(const sprites *all, size_t i, const nf_texture *texture
     return mode == NF_ADDRESS_WRAP ? position : confine(position, splat_int(level->extents[axis]));
 }
 
-INLINE void plan_rows(level_plan *plan, const sprites *all, size_t i, const nf_texture *texture, int top,
-                      int height, int16_t weight)
+INLINE void plan_rows(level_plan *plan, const sprites *all, size_t i, const nf_bound_texture *texture,
+                      int top, int height, int16_t weight)
 {
     unsigned fractions = 0;
     for (int row = 0; row < height; row += LANES) {
@@ -167,7 +167,7 @@ INLINE void list_rows(level_plan *plan, int32_t pitch, int height)
     plan->row_count = count;
 }
 
-INLINE void filter_across(level_plan *plan, const nf_texture *texture, vint position, int height)
+INLINE void filter_across(level_plan *plan, const nf_bound_texture *texture, vint position, int height)
 {
     if (!plan->row_count)
         list_rows(plan, texture->pitch, height);
@@ -228,8 +228,8 @@ typedef struct strip {
     vint colors[NF_TILE];
 } strip;
 
-INLINE void color_strip(strip *s, const sprites *all, size_t i, const nf_texture *texture, level_plan *plans,
-                        int levels, tint t)
+INLINE void color_strip(strip *s, const sprites *all, size_t i, const nf_bound_texture *texture,
+                        level_plan *plans, int levels, tint t)
 {
     vint position = positions_on(all, i, texture, plans[0].level, 0, s->x),
          first = position - (lane_numbers() << 8);
@@ -288,7 +288,7 @@ INLINE void draw_all(nf_tile *tile, const nf_shading *shading, const sprites *al
                      output_rule output, bool general)
 {
     const nf_sprite_program *sprite = &shading->variant->sprite;
-    const nf_texture *texture = sprite->textured ? &shading->textures[sprite->sampler] : NULL;
+    const nf_bound_texture *texture = sprite->textured ? &shading->textures[sprite->sampler] : NULL;
     const nf_pipeline *pipeline = shading->pipeline;
     const strip_rule rule = {output, comparison_for(pipeline->state.depth_compare),
                              pipeline->depth_route != NF_DEPTH_NONE, pipeline->depth_route == NF_DEPTH_WRITE,

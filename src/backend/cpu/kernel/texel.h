@@ -16,11 +16,11 @@ typedef struct nf_lookups {
 } nf_lookups;
 
 /* For 8-bit 2D and cube textures without sRGB. `channels` has a bit for each one wanted. */
-void nf_filter_narrow(const nf_texture *texture, const nf_lookups *lookups, size_t groups, unsigned channels,
-                      vshort *const out[4]);
+void nf_filter_narrow(const nf_bound_texture *texture, const nf_lookups *lookups, size_t groups,
+                      unsigned channels, vshort *const out[4]);
 
 /* For any texture, on one vector of pixels. */
-void nf_filter_wide(const nf_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4]);
+void nf_filter_wide(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4]);
 
 /* Brings a coordinate into 0..1. */
 INLINE vfloat fold_coordinate(vfloat coordinate, nf_address mode)
@@ -47,7 +47,7 @@ typedef struct level_choice {
     vint level, weight;
 } level_choice;
 
-INLINE level_choice choose_levels(const nf_texture *texture, vint detail)
+INLINE level_choice choose_levels(const nf_bound_texture *texture, vint detail)
 {
     detail = clamp_int(detail, texture->first_level, texture->last_level);
     if (texture->mip == NF_FILTER_LINEAR)
@@ -56,20 +56,20 @@ INLINE level_choice choose_levels(const nf_texture *texture, vint detail)
 }
 
 /* The lanes that take the nearest texel instead of mixing four. */
-INLINE vint nearest_lanes(const nf_texture *texture, vint detail)
+INLINE vint nearest_lanes(const nf_bound_texture *texture, vint detail)
 {
     return select_int(detail > 0, splat_int(-(texture->minify == NF_FILTER_POINT)),
                       splat_int(-(texture->magnify == NF_FILTER_POINT)));
 }
 
 /* In 256ths of a texel. */
-INLINE vint level_extent(const nf_texture *texture, int axis, vint level)
+INLINE vint level_extent(const nf_bound_texture *texture, int axis, vint level)
 {
     return max_int(shift_each_right(splat_int(texture->size[axis]), level), splat_int(1)) << 8;
 }
 
 /* Agrees with the layout in image.c. */
-INLINE vint level_start(const nf_texture *texture, vint level)
+INLINE vint level_start(const nf_bound_texture *texture, vint level)
 {
     vint across =
         texture->size[0] - 4 - shift_each_right(splat_int(2 * texture->size[0]), level) + (level << 2);

@@ -47,7 +47,7 @@ INLINE mapping mapping_of(const nf_shading *shading, const corner_lanes c[3])
 }
 
 /* The slope of u is w * (that of u / w - u * that of 1 / w). The second factor is largest at a corner. */
-INLINE vint coarsest_level(const mapping *m, const nf_texture *texture)
+INLINE vint coarsest_level(const mapping *m, const nf_bound_texture *texture)
 {
     vfloat longest = {0};
     UNROLLED_FOR (int i = 0; i < 3; i++) {
