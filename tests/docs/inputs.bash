@@ -28,9 +28,7 @@ int WINAPI WinMain(HINSTANCE instance, HINSTANCE, PSTR, int)
     WNDCLASSA type = {0, DefWindowProcA, 0, 0, instance, 0, 0, 0, 0, "lesson"};
     RegisterClassA(&type);
     HWND window = CreateWindowA("lesson", "", WS_OVERLAPPEDWINDOW, 0, 0, 64, 36, 0, 0, instance, 0);
-    D3DPRESENT_PARAMETERS parameters = {0};
-    parameters.Windowed = TRUE;
-    parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+    D3DPRESENT_PARAMETERS parameters = {0, 0, D3DFMT_UNKNOWN, 1, D3DMULTISAMPLE_NONE, 0, D3DSWAPEFFECT_DISCARD, 0, TRUE};
     IDirect3DDevice9 *device;
     Direct3DCreate9(D3D_SDK_VERSION)->CreateDevice(0, D3DDEVTYPE_HAL, window,
         D3DCREATE_SOFTWARE_VERTEXPROCESSING, &parameters, &device);

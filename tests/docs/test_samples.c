@@ -1,4 +1,5 @@
 /* The manual's C samples, and the messages that it shows. README.md says how they get here. */
+#include "base/com.h"
 #include "base/file.h"
 #include "kit/room.h"
 #include "support/device.h"
@@ -308,7 +309,7 @@ TEST(the_assembled_shader_multiplies_by_the_constant_that_its_macro_names)
     end();
     assert_seen_as(seen(0, 0, 0), RED);
     IDirect3DTexture9_Release(white);
-    IDirect3DPixelShader9_Release(shader);
+    nf_com_drop(shader);
     room_close(&place);
 }
 
