@@ -25,7 +25,7 @@ static void scatter_triangles(nf_random *random, rig_vertex vertices[3 * TRIANGL
             corners[i].position[2] = (z + (layers ? 0 : nf_random_between(random, -0.05f, 0.05f))) * w;
             corners[i].position[3] = w;
             for (int k = 0; k < 4; k++)
-                corners[i].values[k] = NF_CLAMP((float)nf_random_below(random, 300) / 200 - 0.25f, 0, 1);
+                corners[i].values[k] = fminf(fmaxf(nf_random_between(random, -0.25f, 1.25f), 0), 1);
         }
     }
 }
