@@ -52,14 +52,28 @@ static bool write_and_close(FILE *file, const void *data, size_t size)
     return fclose(file) == 0 && written;
 }
 
+enum { PARTIAL_NAME = PATH_MAX + 32, MOST_ATTEMPTS = 1000 };
+
+/* A name may be taken: by what a killed run left, or by a run in another container that has the same number.
+ */
+static FILE *open_beside(const char *path, char partial[PARTIAL_NAME])
+{
+    const char *slash = strrchr(path, '/');
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        snprintf(partial, PARTIAL_NAME, "%.*s.ninefold-%d-%d", slash ? (int)(slash + 1 - path) : 0, path,
+                 (int)gettid(), attempt);
+        FILE *file = fopen(partial, "wbxe");
+        if (file || errno != EEXIST)
+            return file;
+    }
+    return NULL;
+}
+
 /* `old` describes the file being replaced, if there is one. A failure leaves its cause in errno. */
 static bool replace(const char *path, const struct stat *old, const void *data, size_t size)
 {
-    char partial[PATH_MAX + 32];
-    const char *slash = strrchr(path, '/');
-    snprintf(partial, sizeof partial, "%.*s.ninefold-%d", slash ? (int)(slash + 1 - path) : 0, path,
-             (int)gettid());
-    FILE *file = fopen(partial, "wbxe");
+    char partial[PARTIAL_NAME];
+    FILE *file = open_beside(path, partial);
     if (!file)
         return false;
     if (old)

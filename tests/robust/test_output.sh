@@ -12,6 +12,11 @@ message=$(ulimit -f 1 && trap '' XFSZ && "$ninefold" mirror --size 64x48 --out k
 [[ $(<kept.png) == old && $(ls -A) == kept.png ]] || fail "a failed write left $(ls -A)"
 rm kept.png
 
+# The partial file of a killed run with the same process number is no obstacle, and is left alone.
+(echo other >".ninefold-$BASHPID-0" && exec "$ninefold" mirror --size 64x48 --out new.png)
+[[ -s new.png && $(cat .ninefold-*) == other ]] || fail "an older partial file was in the way: $(ls -A)"
+rm new.png .ninefold-*
+
 status=0
 message=$("$ninefold" --version 2>&1 >/dev/full) || status=$?
 [[ $status == 1 && $message == *"standard output: No space left"* ]] || fail "status $status and: $message"
