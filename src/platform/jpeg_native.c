@@ -51,8 +51,11 @@ static void on_message(j_common_ptr jpeg, int level)
 
 static void on_progress(j_common_ptr jpeg)
 {
-    if (((j_decompress_ptr)jpeg)->input_scan_number > MOST_SCANS)
-        ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, MOST_SCANS);
+    session *self = jpeg->client_data;
+    if (((j_decompress_ptr)jpeg)->input_scan_number <= MOST_SCANS)
+        return;
+    nf_error_set(self->error, "it has more scans than the limit of %d", MOST_SCANS);
+    longjmp(self->escape, 1);
 }
 
 static struct jpeg_error_mgr *catch_errors(session *self)

@@ -1,4 +1,6 @@
 /* Files on which libjpeg and libtiff, left to themselves, would give a wrong result. */
+#include "base/memory.h"
+#include "base/output.h"
 #include "codec/heightmap/heightmap.h"
 #include "codec/image.h"
 #include "kit/tiffs.h"
@@ -6,10 +8,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <jpeglib.h>
 
-enum { SIDE = 32 };
+enum { SIDE = 32, END_MARKER = 2 };
 
 typedef struct jpeg_style {
     bool progressive, arithmetic, inks, adobe;
@@ -54,7 +57,6 @@ static bool decodes(nf_bytes file)
 
 TEST(a_jpeg_is_refused_wherever_its_pixels_are_cut_short)
 {
-    enum { END_MARKER = 2 };
     for (int style = 0; style < 4; style++) {
         nf_bytes file = make_jpeg((jpeg_style){style & 1, style & 2});
         assert_true(decodes(file));
@@ -64,6 +66,31 @@ TEST(a_jpeg_is_refused_wherever_its_pixels_are_cut_short)
         assert_true(style > 0 || decodes((nf_bytes){file.data, file.size - END_MARKER}));
         free((void *)file.data);
     }
+}
+
+/* A flat picture's last scan refines nothing, so it can be repeated. */
+TEST(a_jpeg_may_have_500_scans)
+{
+    enum { OWN_SCANS = 18 };
+    nf_bytes flat = make_jpeg((jpeg_style){.progressive = true, .inks = true});
+    const uint8_t *end = flat.data + flat.size - END_MARKER, *last = end;
+    while (memcmp(last, "\xff\xda", 2) != 0)
+        last--;
+    for (int scans = 500; scans <= 501; scans++) {
+        nf_output file = {0};
+        nf_output_bytes(&file, flat.data, flat.size - END_MARKER);
+        for (int scan = OWN_SCANS; scan < scans; scan++)
+            nf_output_bytes(&file, last, (size_t)(end - last));
+        nf_output_bytes(&file, end, END_MARKER);
+        nf_bitmap image;
+        nf_error error = {""};
+        nf_image_decode(nf_output_view(&file), &image, &error);
+        assert_string_equal(error.message,
+                            scans == 500 ? "" : "JPEG: it has more scans than the limit of 500");
+        nf_image_free(&image);
+        nf_free(file.data);
+    }
+    free((void *)flat.data);
 }
 
 TEST(only_adobes_inks_are_stored_inverted)
