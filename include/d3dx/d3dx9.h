@@ -9,6 +9,7 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <objidl.h>
 
 /* Members that mingw-w64 spells differently from Microsoft. */
 #define GetNumFVF GetFVF
@@ -18,6 +19,8 @@
 /* Declared there for four components where they take three; d3dx9math_more.h has the right ones. */
 #define D3DXPlaneDotCoord ninefold_unused_dot_coord
 #define D3DXPlaneDotNormal ninefold_unused_dot_normal
+/* Declared there with a parameter too many. */
+#define D3DXLoadPatchMeshFromXof ninefold_unused_load_patch_mesh
 #ifdef __cplusplus
 #include "d3dx9math_constructors.h"
 #endif
@@ -35,16 +38,23 @@
 #endif
 #undef D3DXPlaneDotCoord
 #undef D3DXPlaneDotNormal
+#undef D3DXLoadPatchMeshFromXof
 #undef GetNumFVF
 #undef VertexCout
 #undef Texcoords
 #undef Normals
 
 #define D3DXCOMPRESS_DEFAULT D3DXCOMPRESSION_DEFAULT
+#define D3DBASIS_CATMULL_ROM D3DBASIS_INTERPOLATE
 
 #include "d3dx9math_more.h"
 
 EXTERN_C HRESULT WINAPI D3DXComputeTangentFrame(ID3DXMesh *mesh, DWORD options);
+EXTERN_C HRESULT WINAPI D3DXCreateNPatchMesh(ID3DXMesh *mesh, ID3DXPatchMesh **patches);
+EXTERN_C HRESULT WINAPI D3DXLoadPatchMeshFromXof(ID3DXFileData *object, DWORD options,
+                                                 IDirect3DDevice9 *device, ID3DXBuffer **materials,
+                                                 ID3DXBuffer **effects, DWORD *count,
+                                                 ID3DXPatchMesh **patches);
 EXTERN_C HRESULT WINAPI D3DXSaveVolumeToFileInMemory(ID3DXBuffer **buffer, D3DXIMAGE_FILEFORMAT type,
                                                      IDirect3DVolume9 *volume, const PALETTEENTRY *palette,
                                                      const D3DBOX *box);

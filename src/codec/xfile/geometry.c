@@ -8,8 +8,9 @@
 enum { VECTOR_SIZE = 3 * sizeof(float) };
 static const uint32_t UNUSED = UINT32_MAX;
 
-/* The polygons of a Mesh or a MeshNormals, which have the same layout. */
+/* The polygons of a mesh of any kind or a MeshNormals, which have the same layout. */
 typedef struct polygons {
+    const nf_x_dword *patch_info;
     const nf_x_float *vectors;
     uint32_t vector_count, count, triangle_count, corner_count;
     const nf_x_dword *corners; /* for each polygon, its number of corners and then their indices */
@@ -19,6 +20,8 @@ static bool read_polygons(const nf_x_object *object, polygons *result, nf_x_erro
 {
     nf_x_cursor cursor = nf_x_open(object->data);
     *result = (polygons){0};
+    if (nf_x_kind_of(object) == NF_X_PATCH_MESH_9)
+        result->patch_info = nf_x_take(&cursor, 3, sizeof *result->patch_info);
     result->vectors = nf_x_take_array(&cursor, VECTOR_SIZE, &result->vector_count);
     result->count = nf_x_take_dword(&cursor);
     result->corners = (const nf_x_dword *)cursor.at;
@@ -33,6 +36,16 @@ static bool read_polygons(const nf_x_object *object, polygons *result, nf_x_erro
         result->triangle_count += count > 2 ? count - 2 : 0;
     }
     return nf_x_check(&cursor, object, error);
+}
+
+static bool measure_patches(const nf_x_object *mesh, const polygons *faces, uint32_t *size, nf_x_error *error)
+{
+    *size = faces->count ? faces->corners[0] : 0;
+    for (size_t i = 0, at = 0; i < faces->count; i++, at += 1 + *size)
+        if (faces->corners[at] != *size)
+            return NF_X_REJECT(mesh, error, "patch %u has %u control points, but the first has %u",
+                               (unsigned)i, faces->corners[at], *size);
+    return true;
 }
 
 static bool read_normals(const nf_x_object *mesh, const polygons *faces, polygons *normals, nf_x_error *error)
@@ -121,11 +134,12 @@ static uint32_t vertex_for(nf_x_geometry *geometry, repeats table, uint32_t stor
 }
 
 /* Sets where each material's faces begin. */
-static void count_faces(const polygons *faces, material_list list, uint32_t *starts, uint32_t material_count)
+static void count_faces(const polygons *faces, bool whole, material_list list, uint32_t *starts,
+                        uint32_t material_count)
 {
     const nf_x_dword *corners = faces->corners;
     for (uint32_t i = 0; i < faces->count; i++, corners += 1 + *corners)
-        starts[material_of(list, i) + 1] += *corners > 2 ? *corners - 2 : 0;
+        starts[material_of(list, i) + 1] += whole ? 1 : *corners > 2 ? *corners - 2 : 0;
     for (uint32_t i = 0; i < material_count; i++)
         starts[i + 1] += starts[i];
 }
@@ -153,16 +167,34 @@ static void make_triangles(nf_x_geometry *geometry, const polygons *faces, const
     }
 }
 
+static void make_patches(nf_x_geometry *geometry, const polygons *faces, const polygons *normals,
+                         material_list list, uint32_t *starts, repeats table)
+{
+    for (size_t i = 0, at = 1; i < faces->count; i++, at++) {
+        uint32_t material = material_of(list, (uint32_t)i), face = starts[material]++;
+        uint32_t *indices = geometry->indices + (size_t)face * geometry->corners;
+        geometry->attributes[face] = material;
+        for (uint32_t corner = 0; corner < geometry->corners; corner++, at++)
+            indices[corner] = geometry->normals
+                                  ? vertex_for(geometry, table, faces->corners[at], normals->corners[at])
+                                  : faces->corners[at];
+    }
+}
+
 bool nf_x_geometry_read(const nf_x_object *mesh, nf_x_geometry *geometry, nf_x_error *error)
 {
     polygons faces, normals;
     material_list list;
-    *geometry = (nf_x_geometry){0};
-    if (!read_polygons(mesh, &faces, error) || !read_normals(mesh, &faces, &normals, error) ||
+    bool whole = nf_x_holds_patches(mesh);
+    *geometry = (nf_x_geometry){.corners = 3};
+    if (!read_polygons(mesh, &faces, error) ||
+        (whole && !measure_patches(mesh, &faces, &geometry->corners, error)) ||
+        !read_normals(mesh, &faces, &normals, error) ||
         !read_materials(mesh, &list, &geometry->material_count, error))
         return false;
     geometry->vertex_count = geometry->stored_vertex_count = faces.vector_count;
-    geometry->face_count = faces.triangle_count;
+    geometry->face_count = whole ? faces.count : faces.triangle_count;
+    geometry->patch_info = faces.patch_info;
     geometry->positions = faces.vectors;
     geometry->normals = normals.vectors;
 
@@ -174,8 +206,8 @@ bool nf_x_geometry_read(const nf_x_object *mesh, nf_x_geometry *geometry, nf_x_e
     uint32_t *starts = nf_alloc_array(geometry->material_count + 2, sizeof(uint32_t));
     geometry->origins = nf_alloc_array(faces.vector_count + most_repeats, sizeof(uint32_t));
     geometry->normal_indices = nf_alloc_array(faces.vector_count + most_repeats, sizeof(uint32_t));
-    geometry->indices = nf_alloc_array(faces.triangle_count, 3 * sizeof(uint32_t));
-    geometry->attributes = nf_alloc_array(faces.triangle_count, sizeof(uint32_t));
+    geometry->indices = nf_alloc_array((size_t)geometry->face_count * geometry->corners, sizeof(uint32_t));
+    geometry->attributes = nf_alloc_array(geometry->face_count, sizeof(uint32_t));
     bool ok = table.slots && starts && geometry->origins && geometry->normal_indices && geometry->indices &&
               geometry->attributes;
     if (ok) {
@@ -183,8 +215,8 @@ bool nf_x_geometry_read(const nf_x_object *mesh, nf_x_geometry *geometry, nf_x_e
             geometry->origins[i] = i;
             geometry->normal_indices[i] = UNUSED;
         }
-        count_faces(&faces, list, starts, geometry->material_count);
-        make_triangles(geometry, &faces, &normals, list, starts, table);
+        count_faces(&faces, whole, list, starts, geometry->material_count);
+        (whole ? make_patches : make_triangles)(geometry, &faces, &normals, list, starts, table);
         for (uint32_t i = 0; i < faces.vector_count; i++)
             if (geometry->normal_indices[i] == UNUSED)
                 geometry->normal_indices[i] = i < normals.vector_count ? i : 0;
@@ -203,6 +235,14 @@ void nf_x_geometry_free(nf_x_geometry *geometry)
     *geometry = (nf_x_geometry){0};
 }
 
+size_t nf_x_count_animation_sets(const nf_x_document *document)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < document->root.child_count; i++)
+        count += nf_x_is_animation_set(document->root.children[i]);
+    return count;
+}
+
 static bool summarise_children(const nf_x_object *parent, nf_x_summary *summary, nf_x_error *error)
 {
     bool ok = true;
@@ -217,8 +257,8 @@ static bool summarise_children(const nf_x_object *parent, nf_x_summary *summary,
         }
         nf_x_geometry geometry;
         ok = nf_x_geometry_read(child, &geometry, error);
-        if (geometry.face_count) {
-            summary->meshes++;
+        summary->meshes += geometry.face_count > 0;
+        if (geometry.face_count && !nf_x_holds_patches(child)) {
             summary->vertices += geometry.vertex_count;
             summary->faces += geometry.face_count;
             summary->bones += nf_x_count_children(child, NF_X_SKIN_WEIGHTS);
@@ -235,7 +275,7 @@ bool nf_x_summarise(nf_bytes file, nf_x_summary *summary, nf_x_error *error)
     if (!document)
         return NF_X_OUT_OF_MEMORY(error);
     bool ok = nf_x_read(document, file, error) && summarise_children(&document->root, summary, error);
-    summary->animation_sets = nf_x_count_children(&document->root, NF_X_ANIMATION_SET);
+    summary->animation_sets = nf_x_count_animation_sets(document);
     nf_x_destroy(document);
     return ok;
 }

@@ -1,5 +1,5 @@
 /* The templates that a file may use without declaring them, as Microsoft's reference for the format gives
- * them. Each comes after those that it uses. */
+ * them, and one of our own. Each comes after those that it uses. */
 #ifndef NF_CODEC_XFILE_STANDARD_H
 #define NF_CODEC_XFILE_STANDARD_H
 
@@ -89,7 +89,20 @@
       "DWORD Type; DWORD Method; DWORD Usage; DWORD UsageIndex;")                                            \
     X(DECL_DATA, "DeclData", "BF22E553-292C-4781-9FEA-62BD554BDD93",                                         \
       "DWORD nElements; array VertexElement Elements[nElements]; DWORD nDWords; array DWORD "                \
-      "data[nDWords];")
+      "data[nDWords];")                                                                                      \
+    X(PROGRESSIVE_RANGE, "PMAttributeRange", "917E0427-C61E-4A14-9C64-AFE65F9E9844",                         \
+      "DWORD iFaceOffset; DWORD nFacesMin; DWORD nFacesMax; DWORD iVertexOffset; DWORD nVerticesMin; "       \
+      "DWORD nVerticesMax;")                                                                                 \
+    X(PROGRESSIVE_SPLIT, "PMVSplitRecord", "574CCC14-F0B3-4333-822D-93E8A8A08E4C",                           \
+      "DWORD iFaceCLW; DWORD iVlrOffset; DWORD iCode;")                                                      \
+    X(PROGRESSIVE_INFO, "PMInfo", "B6C3E656-EC8B-4B92-9B62-681659522947",                                    \
+      "DWORD nAttributes; array PMAttributeRange attributeRanges[nAttributes]; DWORD nMaxValence; DWORD "    \
+      "nMinLogicalVertices; DWORD nMaxLogicalVertices; DWORD nVSplits; array PMVSplitRecord "                \
+      "splitRecords[nVSplits]; DWORD nAttributeMispredicts; array DWORD "                                    \
+      "attributeMispredicts[nAttributeMispredicts];")                                                        \
+    X(LEVELS, "NinefoldLevels", "3DE643E9-3E87-4442-808E-104B87EC42C2",                                      \
+      "DWORD version; DWORD nLevels; array DWORD vertexCounts[nLevels]; DWORD nVertices; array DWORD "       \
+      "heirs[nVertices]; array DWORD points[nVertices]; DWORD nFaces; array DWORD lastLevels[nFaces];")
 
 #define NF_X_KIND(kind, name, id, members) NF_X_##kind,
 typedef enum nf_x_kind { NF_X_OTHER, NF_X_STANDARD_TEMPLATES(NF_X_KIND) NF_X_KIND_COUNT } nf_x_kind;

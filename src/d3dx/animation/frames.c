@@ -1,7 +1,7 @@
 /* The D3DXFrame calls. Each covers a frame's later siblings too, and recurses only into children, since a
  * level may have many thousands of frames. */
 #include "d3dx/math/vec3.h"
-#include "d3dx/mesh/geometry.h"
+#include "d3dx/patch/patches.h"
 
 #include <string.h>
 
@@ -86,15 +86,11 @@ typedef struct sphere {
     float radius;
 } sphere;
 
-static HRESULT enclose_mesh(sphere *self, ID3DXMesh *mesh, const D3DXMATRIX *to_world)
+static void enclose_vertices(sphere *self, const nf_geometry *geometry, const D3DXMATRIX *to_world)
 {
-    nf_mesh_view view;
-    HRESULT hr = nf_mesh_view_open(&view, mesh);
-    if (FAILED(hr))
-        return hr;
-    const D3DVERTEXELEMENT9 *position = nf_declaration_position(&view.declaration);
-    for (size_t i = 0; position && i < view.vertex_count; i++) {
-        nf_vec3 point = nf_element_read3(position, view.vertices + i * view.declaration.stride);
+    const D3DVERTEXELEMENT9 *position = nf_declaration_position(&geometry->declaration);
+    for (DWORD i = 0; position && i < geometry->vertex_count; i++) {
+        nf_vec3 point = nf_element_read3(position, nf_geometry_vertex(geometry, i));
         D3DXVec3TransformCoord(&point, &point, to_world);
         self->sum[0] += point.x;
         self->sum[1] += point.y;
@@ -102,8 +98,18 @@ static HRESULT enclose_mesh(sphere *self, ID3DXMesh *mesh, const D3DXMATRIX *to_
         self->count++;
         self->radius = fmaxf(self->radius, nf_vec3_length(nf_vec3_subtract(point, self->centre)));
     }
-    nf_mesh_view_close(&view);
-    return D3D_OK;
+}
+
+/* For patches, their control points. */
+static HRESULT enclose_mesh(sphere *self, const D3DXMESHDATA *mesh, const D3DXMATRIX *to_world)
+{
+    nf_patches faces;
+    HRESULT hr = mesh->Type == D3DXMESHTYPE_PATCHMESH ? nf_patches_read_unchecked(&faces, mesh->pPatchMesh)
+                                                      : nf_geometry_borrow(&faces.net, mesh->pMesh);
+    if (SUCCEEDED(hr))
+        enclose_vertices(self, &faces.net, to_world);
+    nf_geometry_free(&faces.net);
+    return hr;
 }
 
 static HRESULT enclose_frames(sphere *self, const D3DXFRAME *frame, const D3DXMATRIX *parent)
@@ -116,8 +122,8 @@ static HRESULT enclose_frames(sphere *self, const D3DXFRAME *frame, const D3DXMA
         hr = enclose_frames(self, frame->pFrameFirstChild, &to_world);
         for (const D3DXMESHCONTAINER *next = frame->pMeshContainer; next && SUCCEEDED(hr);
              next = next->pNextMeshContainer)
-            if (next->MeshData.Type != D3DXMESHTYPE_PATCHMESH && next->MeshData.pMesh)
-                hr = enclose_mesh(self, next->MeshData.pMesh, &to_world);
+            if (next->MeshData.pMesh)
+                hr = enclose_mesh(self, &next->MeshData, &to_world);
     }
     return hr;
 }

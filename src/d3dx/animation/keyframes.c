@@ -1,67 +1,51 @@
-/* ID3DXKeyframedAnimationSet. Keys are timed in ticks, and positions in seconds. */
+/* ID3DXKeyframedAnimationSet, and ID3DXCompressedAnimationSet, which expands its keys once and then plays
+ * them in the same way. Keys are timed in ticks, and positions in seconds. */
 #include "base/checked.h"
 #include "base/com.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/names.h"
-#include "d3dx/animation/pose.h"
+#include "d3dx/animation/keys.h"
+#include "d3dx/mesh/mesh.h"
 
 #include <string.h>
-
-typedef enum channel_kind { SCALE, ROTATION, TRANSLATION, CHANNEL_COUNT } channel_kind;
-
-/* Every kind of key starts with its time. */
-typedef struct channel {
-    uint8_t *keys;
-    UINT count;
-    size_t key_size;
-} channel;
-
-typedef struct animation {
-    char *name;
-    channel channels[CHANNEL_COUNT];
-} animation;
 
 typedef struct keyframes {
     nf_com com;
     char *name;
     double ticks_per_second;
     D3DXPLAYBACK_TYPE playback;
-    animation *animations;
+    nf_animation *animations;
     UINT count, most;
     nf_names names; /* of the animations */
-    channel callbacks;
+    nf_channel callbacks;
     float last_tick;
+    ID3DXBuffer *compressed; /* what a compressed set was made from */
 } keyframes;
 
 /* Channels */
 
-static bool fill(channel *self, const void *keys, UINT count, size_t key_size)
+static bool fill(nf_channel *self, const void *keys, UINT count, size_t key_size)
 {
-    *self = (channel){nf_duplicate(keys, nf_size_multiply(count, key_size)), count, key_size};
+    *self = (nf_channel){nf_duplicate(keys, nf_size_multiply(count, key_size)), count, key_size};
     return self->keys;
 }
 
-static void *key_at(const channel *self, UINT index)
+static void *key_at(const nf_channel *self, UINT index)
 {
     return self && index < self->count ? self->keys + index * self->key_size : NULL;
 }
 
-static float time_at(const channel *self, UINT index)
-{
-    return *(const float *)(self->keys + index * self->key_size);
-}
-
-static channel *channel_of(keyframes *self, UINT index, channel_kind kind)
+static nf_channel *channel_of(keyframes *self, UINT index, nf_channel_kind kind)
 {
     return index < self->count ? &self->animations[index].channels[kind] : NULL;
 }
 
-static void include_in_period(keyframes *self, const animation *added)
+static void include_in_period(keyframes *self, const nf_animation *added)
 {
-    for (const channel *keys = added->channels; keys < added->channels + CHANNEL_COUNT; keys++)
+    for (const nf_channel *keys = added->channels; keys < added->channels + NF_CHANNEL_COUNT; keys++)
         if (keys->count)
-            self->last_tick = fmaxf(self->last_tick, time_at(keys, keys->count - 1));
+            self->last_tick = fmaxf(self->last_tick, nf_channel_time(keys, keys->count - 1));
 }
 
 static void measure_period(keyframes *self)
@@ -71,7 +55,7 @@ static void measure_period(keyframes *self)
         include_in_period(self, &self->animations[i]);
 }
 
-static HRESULT copy_keys(const channel *self, void *keys)
+static HRESULT copy_keys(const nf_channel *self, void *keys)
 {
     if (!self || !keys)
         return D3DERR_INVALIDCALL;
@@ -79,7 +63,7 @@ static HRESULT copy_keys(const channel *self, void *keys)
     return D3D_OK;
 }
 
-static HRESULT copy_key(const channel *self, UINT index, void *key)
+static HRESULT copy_key(const nf_channel *self, UINT index, void *key)
 {
     if (!key_at(self, index) || !key)
         return D3DERR_INVALIDCALL;
@@ -87,7 +71,7 @@ static HRESULT copy_key(const channel *self, UINT index, void *key)
     return D3D_OK;
 }
 
-static HRESULT replace_key(keyframes *self, channel *keys, UINT index, const void *key)
+static HRESULT replace_key(keyframes *self, nf_channel *keys, UINT index, const void *key)
 {
     if (!key_at(keys, index) || !key)
         return D3DERR_INVALIDCALL;
@@ -97,7 +81,7 @@ static HRESULT replace_key(keyframes *self, channel *keys, UINT index, const voi
     return D3D_OK;
 }
 
-static HRESULT remove_key(keyframes *self, channel *keys, UINT index)
+static HRESULT remove_key(keyframes *self, nf_channel *keys, UINT index)
 {
     uint8_t *key = key_at(keys, index);
     if (!key)
@@ -129,9 +113,9 @@ static HRESULT remove_key(keyframes *self, channel *keys, UINT index)
     {                                                                                     \
         return remove_key(self, channel_of(self, index, kind), number);                   \
     }
-CHANNEL_METHODS(Scale, SCALE)
-CHANNEL_METHODS(Rotation, ROTATION)
-CHANNEL_METHODS(Translation, TRANSLATION)
+CHANNEL_METHODS(Scale, NF_SCALE)
+CHANNEL_METHODS(Rotation, NF_ROTATION)
+CHANNEL_METHODS(Translation, NF_TRANSLATION)
 
 #define CHANNEL_ENTRIES(name)                                                                    \
     .GetNum##name##Keys = NF_SHARED(count_##name), .Get##name##Keys = NF_SHARED(get_all_##name), \
@@ -157,33 +141,35 @@ static double WINAPI get_periodic_position(keyframes *self, double position)
     return within > period ? cycle - within : within;
 }
 
-/* The keys on either side of a tick, and how far it lies between them. Beyond the ends, both are the same. */
-static float straddle(const channel *self, double tick, const void *pair[2])
+void nf_channel_blend(const nf_channel *self, UINT first, UINT second, double tick, void *value)
 {
+    double start = nf_channel_time(self, first), length = nf_channel_time(self, second) - start;
+    float amount = length > 0 ? (float)((tick - start) / length) : 0;
+    const D3DXKEY_QUATERNION *turns = (const void *)self->keys;
+    const D3DXKEY_VECTOR3 *vectors = (const void *)self->keys;
+    if (self->key_size == sizeof *turns)
+        D3DXQuaternionSlerp(value, &turns[first].Value, &turns[second].Value, amount);
+    else
+        D3DXVec3Lerp(value, &vectors[first].Value, &vectors[second].Value, amount);
+}
+
+/* Between the keys on either side of a tick. Beyond the ends, both are the same. */
+static void sample(const nf_channel *self, double tick, const void *at_rest, void *value)
+{
+    if (!value)
+        return;
     UINT after = 0;
     for (UINT end = self->count; after < end;) {
         UINT middle = after + (end - after) / 2;
-        if (time_at(self, middle) <= tick)
+        if (nf_channel_time(self, middle) <= tick)
             after = middle + 1;
         else
             end = middle;
     }
-    UINT first = after ? after - 1 : 0, second = NF_MIN(after, self->count - 1);
-    pair[0] = key_at(self, first);
-    pair[1] = key_at(self, second);
-    double start = time_at(self, first), length = time_at(self, second) - start;
-    return length > 0 ? (float)((tick - start) / length) : 0;
-}
-
-static void sample_vector(const channel *self, double tick, D3DXVECTOR3 at_rest, D3DXVECTOR3 *value)
-{
-    const D3DXKEY_VECTOR3 *pair[2];
-    if (value && self->count) {
-        float amount = straddle(self, tick, (const void **)pair);
-        D3DXVec3Lerp(value, &pair[0]->Value, &pair[1]->Value, amount);
-    } else if (value) {
-        *value = at_rest;
-    }
+    if (self->count)
+        nf_channel_blend(self, after ? after - 1 : 0, NF_MIN(after, self->count - 1), tick, value);
+    else
+        memcpy(value, at_rest, self->key_size - sizeof(float));
 }
 
 static HRESULT WINAPI get_pose(keyframes *self, double position, UINT index, D3DXVECTOR3 *scale,
@@ -191,17 +177,11 @@ static HRESULT WINAPI get_pose(keyframes *self, double position, UINT index, D3D
 {
     if (index >= self->count)
         return D3DERR_INVALIDCALL;
-    const channel *channels = self->animations[index].channels;
+    const nf_channel *channels = self->animations[index].channels;
     double tick = position * self->ticks_per_second;
-    sample_vector(&channels[SCALE], tick, NF_POSE_AT_REST.scale, scale);
-    sample_vector(&channels[TRANSLATION], tick, NF_POSE_AT_REST.translation, translation);
-    if (rotation && channels[ROTATION].count) {
-        const D3DXKEY_QUATERNION *pair[2];
-        float amount = straddle(&channels[ROTATION], tick, (const void **)pair);
-        D3DXQuaternionSlerp(rotation, &pair[0]->Value, &pair[1]->Value, amount);
-    } else if (rotation) {
-        *rotation = NF_POSE_AT_REST.rotation;
-    }
+    sample(&channels[NF_SCALE], tick, &NF_POSE_AT_REST.scale, scale);
+    sample(&channels[NF_ROTATION], tick, &NF_POSE_AT_REST.rotation, rotation);
+    sample(&channels[NF_TRANSLATION], tick, &NF_POSE_AT_REST.translation, translation);
     return D3D_OK;
 }
 
@@ -252,10 +232,10 @@ static HRESULT WINAPI get_callback(keyframes *self, double position, DWORD flags
 
 /* Animations */
 
-static void free_animation(animation *self)
+static void free_animation(nf_animation *self)
 {
     nf_free(self->name);
-    for (int i = 0; i < CHANNEL_COUNT; i++)
+    for (int i = 0; i < NF_CHANNEL_COUNT; i++)
         nf_free(self->channels[i].keys);
 }
 
@@ -267,11 +247,11 @@ static HRESULT WINAPI register_keys(keyframes *self, const char *name, UINT scal
     if (!name || self->count == self->most || nf_names_find(&self->names, name, 0) ||
         (scale_count && !scales) || (rotation_count && !rotations) || (translation_count && !translations))
         return D3DERR_INVALIDCALL;
-    animation *added = &self->animations[self->count];
-    *added = (animation){nf_duplicate_text(name)};
-    if (!added->name || !fill(&added->channels[SCALE], scales, scale_count, sizeof *scales) ||
-        !fill(&added->channels[ROTATION], rotations, rotation_count, sizeof *rotations) ||
-        !fill(&added->channels[TRANSLATION], translations, translation_count, sizeof *translations) ||
+    nf_animation *added = &self->animations[self->count];
+    *added = (nf_animation){nf_duplicate_text(name)};
+    if (!added->name || !fill(&added->channels[NF_SCALE], scales, scale_count, sizeof *scales) ||
+        !fill(&added->channels[NF_ROTATION], rotations, rotation_count, sizeof *rotations) ||
+        !fill(&added->channels[NF_TRANSLATION], translations, translation_count, sizeof *translations) ||
         !nf_names_set(&self->names, added->name, 0, added)) {
         free_animation(added);
         return E_OUTOFMEMORY;
@@ -297,7 +277,7 @@ static HRESULT WINAPI unregister_animation(keyframes *self, UINT index)
     }
     nf_names_clear(&self->names);
     self->names = names;
-    animation *removed = &self->animations[index];
+    nf_animation *removed = &self->animations[index];
     free_animation(removed);
     memmove(removed, removed + 1, (--self->count - index) * sizeof *removed);
     measure_period(self);
@@ -316,7 +296,7 @@ static HRESULT WINAPI get_animation_index(keyframes *self, const char *name, UIN
 {
     if (!name || !index)
         return D3DERR_INVALIDCALL;
-    const animation *found = nf_names_find(&self->names, name, 0);
+    const nf_animation *found = nf_names_find(&self->names, name, 0);
     if (found)
         *index = (UINT)(found - self->animations);
     return found ? D3D_OK : D3DERR_NOTFOUND;
@@ -364,9 +344,15 @@ static HRESULT WINAPI set_callback_key(keyframes *self, UINT index, D3DXKEY_CALL
 
 static HRESULT WINAPI compress(keyframes *self, DWORD flags, float loss, D3DXFRAME *frames, ID3DXBuffer **out)
 {
-    (void)self, (void)flags, (void)loss, (void)frames, (void)out;
-    NF_LOG_ABSENT("ID3DXKeyframedAnimationSet::Compress");
-    return E_NOTIMPL;
+    (void)frames;
+    if (flags != D3DXCOMPRESS_DEFAULT || !(loss >= 0 && loss <= 1) || !out)
+        return D3DERR_INVALIDCALL;
+    return nf_animations_compress(self->animations, self->count, loss, out);
+}
+
+static HRESULT WINAPI get_compressed(keyframes *self, ID3DXBuffer **out)
+{
+    return out ? nf_mesh_hand_over(D3D_OK, nf_com_share(self->compressed), out) : D3DERR_INVALIDCALL;
 }
 
 static void destroy(void *object)
@@ -377,26 +363,26 @@ static void destroy(void *object)
     nf_names_clear(&self->names);
     nf_free(self->animations);
     nf_free(self->callbacks.keys);
+    nf_com_drop(self->compressed);
     nf_free(self->name);
 }
 
+#define PLAYBACK_METHODS                                                                          \
+    NF_COM_METHODS,                                                                               \
+        .GetName = NF_SHARED(get_name), .GetPeriod = NF_SHARED(get_period),                       \
+        .GetPeriodicPosition = NF_SHARED(get_periodic_position),                                  \
+        .GetNumAnimations = NF_SHARED(count_animations),                                          \
+        .GetAnimationNameByIndex = NF_SHARED(get_animation_name),                                 \
+        .GetAnimationIndexByName = NF_SHARED(get_animation_index), .GetSRT = NF_SHARED(get_pose), \
+        .GetCallback = NF_SHARED(get_callback), .GetPlaybackType = NF_SHARED(get_playback),       \
+        .GetSourceTicksPerSecond = NF_SHARED(get_ticks_per_second),                               \
+        .GetNumCallbackKeys = NF_SHARED(count_callbacks), .GetCallbackKeys = NF_SHARED(get_callback_keys)
+
 static const ID3DXKeyframedAnimationSetVtbl vtable = {
-    NF_COM_METHODS,
+    PLAYBACK_METHODS,
     CHANNEL_ENTRIES(Scale),
     CHANNEL_ENTRIES(Rotation),
     CHANNEL_ENTRIES(Translation),
-    .GetName = NF_SHARED(get_name),
-    .GetPeriod = NF_SHARED(get_period),
-    .GetPeriodicPosition = NF_SHARED(get_periodic_position),
-    .GetNumAnimations = NF_SHARED(count_animations),
-    .GetAnimationNameByIndex = NF_SHARED(get_animation_name),
-    .GetAnimationIndexByName = NF_SHARED(get_animation_index),
-    .GetSRT = NF_SHARED(get_pose),
-    .GetCallback = NF_SHARED(get_callback),
-    .GetPlaybackType = NF_SHARED(get_playback),
-    .GetSourceTicksPerSecond = NF_SHARED(get_ticks_per_second),
-    .GetNumCallbackKeys = NF_SHARED(count_callbacks),
-    .GetCallbackKeys = NF_SHARED(get_callback_keys),
     .GetCallbackKey = NF_SHARED(get_callback_key),
     .SetCallbackKey = NF_SHARED(set_callback_key),
     .RegisterAnimationSRTKeys = NF_SHARED(register_keys),
@@ -406,27 +392,88 @@ static const ID3DXKeyframedAnimationSetVtbl vtable = {
 static const nf_com_class keyframes_class = {
     &vtable, {&IID_ID3DXAnimationSet, &IID_ID3DXKeyframedAnimationSet}, destroy};
 
-HRESULT WINAPI D3DXCreateKeyframedAnimationSet(const char *name, double ticks_per_second,
-                                               D3DXPLAYBACK_TYPE playback, UINT animation_count,
-                                               UINT callback_count, const D3DXKEY_CALLBACK *callbacks,
-                                               ID3DXKeyframedAnimationSet **out)
+static const ID3DXCompressedAnimationSetVtbl compressed_vtable = {
+    PLAYBACK_METHODS,
+    .GetCompressedData = NF_SHARED(get_compressed),
+};
+static const nf_com_class compressed_class = {
+    &compressed_vtable, {&IID_ID3DXAnimationSet, &IID_ID3DXCompressedAnimationSet}, destroy};
+
+/* A set without animations. Release it, if there is one, whether this succeeds or not. */
+static HRESULT create(const nf_com_class *type, const char *name, double ticks_per_second,
+                      D3DXPLAYBACK_TYPE playback, keyframes **out)
 {
-    if (!out || !animation_count || !(ticks_per_second > 0) || (UINT)playback > D3DXPLAY_PINGPONG ||
-        (callback_count && !callbacks))
+    *out = NULL;
+    if (!(ticks_per_second > 0) || (UINT)playback > D3DXPLAY_PINGPONG)
         return D3DERR_INVALIDCALL;
-    keyframes *self = nf_com_create(&keyframes_class, sizeof *self);
+    keyframes *self = *out = nf_com_create(type, sizeof *self);
     if (!self)
         return E_OUTOFMEMORY;
     self->name = nf_duplicate_text(name ? name : "");
     self->ticks_per_second = ticks_per_second;
     self->playback = playback;
-    self->animations = nf_alloc_array(animation_count, sizeof *self->animations);
-    self->most = animation_count;
-    if (!self->name || !self->animations ||
-        !fill(&self->callbacks, callbacks, callback_count, sizeof *callbacks)) {
-        nf_com_drop(self);
-        return E_OUTOFMEMORY;
+    return self->name && fill(&self->callbacks, NULL, 0, sizeof(D3DXKEY_CALLBACK)) ? D3D_OK : E_OUTOFMEMORY;
+}
+
+/* Hands over the set, or releases it after a failure. */
+static HRESULT finish(HRESULT hr, keyframes *self, const D3DXKEY_CALLBACK *callbacks, UINT count, void *out)
+{
+    if (SUCCEEDED(hr) && count) {
+        nf_free(self->callbacks.keys);
+        hr = fill(&self->callbacks, callbacks, count, sizeof *callbacks) ? D3D_OK : E_OUTOFMEMORY;
     }
-    *out = (ID3DXKeyframedAnimationSet *)self;
-    return D3D_OK;
+    return nf_mesh_hand_over(hr, self, out);
+}
+
+HRESULT WINAPI D3DXCreateKeyframedAnimationSet(const char *name, double ticks_per_second,
+                                               D3DXPLAYBACK_TYPE playback, UINT animation_count,
+                                               UINT callback_count, const D3DXKEY_CALLBACK *callbacks,
+                                               ID3DXKeyframedAnimationSet **out)
+{
+    if (!out || !animation_count || (callback_count && !callbacks))
+        return D3DERR_INVALIDCALL;
+    keyframes *self;
+    HRESULT hr = create(&keyframes_class, name, ticks_per_second, playback, &self);
+    if (SUCCEEDED(hr)) {
+        self->animations = nf_alloc_array(animation_count, sizeof *self->animations);
+        self->most = animation_count;
+        hr = self->animations ? D3D_OK : E_OUTOFMEMORY;
+    }
+    return finish(hr, self, callbacks, callback_count, out);
+}
+
+static HRESULT expand(keyframes *self, ID3DXBuffer *data, nf_error *error)
+{
+    self->compressed = nf_com_share(data);
+    nf_bytes bytes = {ID3DXBuffer_GetBufferPointer(data), ID3DXBuffer_GetBufferSize(data)};
+    HRESULT hr = nf_animations_expand(bytes, &self->animations, &self->count, error);
+    for (UINT i = 0; SUCCEEDED(hr) && i < self->count; i++)
+        if (!nf_names_set(&self->names, self->animations[i].name, 0, &self->animations[i]))
+            hr = E_OUTOFMEMORY;
+    if (SUCCEEDED(hr))
+        measure_period(self);
+    return hr;
+}
+
+HRESULT nf_compressed_set_create(const char *name, double ticks_per_second, D3DXPLAYBACK_TYPE playback,
+                                 ID3DXBuffer *data, ID3DXAnimationSet **out, nf_error *error)
+{
+    keyframes *self;
+    HRESULT hr = create(&compressed_class, name, ticks_per_second, playback, &self);
+    return nf_mesh_hand_over(FAILED(hr) ? hr : expand(self, data, error), self, out);
+}
+
+HRESULT WINAPI D3DXCreateCompressedAnimationSet(const char *name, double ticks_per_second,
+                                                D3DXPLAYBACK_TYPE playback, ID3DXBuffer *data,
+                                                UINT callback_count, const D3DXKEY_CALLBACK *callbacks,
+                                                ID3DXCompressedAnimationSet **out)
+{
+    if (!out || !data || (callback_count && !callbacks))
+        return D3DERR_INVALIDCALL;
+    ID3DXAnimationSet *set = NULL;
+    nf_error error;
+    HRESULT hr = nf_compressed_set_create(name, ticks_per_second, playback, data, &set, &error);
+    if (hr == (HRESULT)D3DXERR_INVALIDDATA)
+        nf_log(NF_LOG_ERROR, "animation set '%s': %s", name ? name : "", error.message);
+    return finish(hr, (keyframes *)set, callbacks, callback_count, out);
 }

@@ -6,6 +6,11 @@
 
 typedef D3DXVECTOR3 nf_vec3;
 
+static inline nf_vec3 nf_vec3_from4(D3DXVECTOR4 a)
+{
+    return (nf_vec3){a.x, a.y, a.z};
+}
+
 static inline nf_vec3 nf_vec3_add(nf_vec3 a, nf_vec3 b)
 {
     return (nf_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

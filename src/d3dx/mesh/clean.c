@@ -1,48 +1,10 @@
 /* D3DXValidMesh and D3DXCleanMesh. A bowtie is a vertex at which separate fans of faces touch. */
-#include "base/log.h"
 #include "base/memory.h"
 #include "d3dx/mesh/buffer.h"
+#include "d3dx/mesh/report.h"
 #include "d3dx/mesh/topology.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { MAX_LINES = 100, LINE_SIZE = 120 };
-
-typedef struct report {
-    char text[MAX_LINES * LINE_SIZE];
-    size_t length, faults;
-} report;
-
-NF_PRINTF(2) static void complain(report *self, const char *format, ...)
-{
-    if (self->faults++ >= MAX_LINES)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(self->text + self->length, LINE_SIZE, format, arguments);
-    va_end(arguments);
-    self->length += strlen(self->text + self->length);
-}
-
-static HRESULT deliver(const report *self, HRESULT result, ID3DXBuffer **messages)
-{
-    if (messages)
-        *messages = NULL;
-    if (FAILED(result) || self->faults == 0)
-        return result;
-    result = nf_buffer_from(self->text, self->length + 1, messages);
-    return FAILED(result) ? result : D3DXERR_INVALIDMESH;
-}
-
-static void check_indices(const nf_geometry *geometry, report *faults)
-{
-    for (unsigned corner = 0; corner < 3 * geometry->face_count; corner++)
-        if (geometry->indices[corner] >= geometry->vertex_count)
-            complain(faults, "Face %u uses vertex %u, which does not exist.\n", corner / 3,
-                     (unsigned)geometry->indices[corner]);
-}
 
 static bool is_badly_joined(const nf_geometry *geometry, const DWORD *adjacency, DWORD edge)
 {
@@ -94,21 +56,22 @@ static DWORD *find_fans(const nf_geometry *geometry, const DWORD *adjacency)
     return fans;
 }
 
-static HRESULT check_joins(const nf_geometry *geometry, const DWORD *adjacency, report *faults)
+static HRESULT check_joins(const nf_geometry *geometry, const DWORD *adjacency, nf_report *faults)
 {
     for (unsigned edge = 0; edge < 3 * geometry->face_count; edge++)
         if (is_badly_joined(geometry, adjacency, edge))
-            complain(faults, "Face %u and its neighbour %u do not name each other exactly once.\n", edge / 3,
-                     (unsigned)adjacency[edge]);
+            nf_report_add(faults, "Face %u and its neighbour %u do not name each other exactly once.\n",
+                          edge / 3, (unsigned)adjacency[edge]);
     DWORD *fans = find_fans(geometry, adjacency),
           *counts = nf_alloc_array(geometry->vertex_count, sizeof *counts);
     HRESULT result = fans && counts ? D3D_OK : E_OUTOFMEMORY;
     for (DWORD corner = 0; SUCCEEDED(result) && corner < 3 * geometry->face_count; corner++)
         if (fans[corner] == corner && !is_collapsed(geometry, corner / 3) &&
             ++counts[geometry->indices[corner]] == 2)
-            complain(faults,
-                     "Vertex %u is a bowtie: separate fans of faces meet at it. D3DXCleanMesh splits it.\n",
-                     (unsigned)geometry->indices[corner]);
+            nf_report_add(
+                faults,
+                "Vertex %u is a bowtie: separate fans of faces meet at it. D3DXCleanMesh splits it.\n",
+                (unsigned)geometry->indices[corner]);
     nf_free(fans);
     nf_free(counts);
     return result;
@@ -116,15 +79,15 @@ static HRESULT check_joins(const nf_geometry *geometry, const DWORD *adjacency, 
 
 HRESULT WINAPI D3DXValidMesh(ID3DXMesh *mesh, const DWORD *adjacency, ID3DXBuffer **messages)
 {
-    report faults = {0};
+    nf_report faults = {0};
     nf_geometry geometry;
     HRESULT result = nf_geometry_read_unchecked(&geometry, mesh);
     if (SUCCEEDED(result))
-        check_indices(&geometry, &faults);
+        nf_report_indices(&faults, &geometry, 3);
     if (SUCCEEDED(result) && faults.faults == 0 && adjacency)
         result = check_joins(&geometry, adjacency, &faults);
     nf_geometry_free(&geometry);
-    return deliver(&faults, result, messages);
+    return nf_report_deliver(&faults, result, messages);
 }
 
 /* Whether an earlier face has the same vertices the other way round. `firsts` and `nexts` list faces by their
@@ -192,13 +155,13 @@ static HRESULT clean(nf_geometry *geometry, D3DXCLEANTYPE type, const DWORD *giv
 HRESULT WINAPI D3DXCleanMesh(D3DXCLEANTYPE type, ID3DXMesh *mesh, const DWORD *adjacency_in, ID3DXMesh **out,
                              DWORD *adjacency_out, ID3DXBuffer **messages)
 {
-    report faults = {0};
+    nf_report faults = {0};
     nf_geometry geometry;
     DWORD *adjacency = NULL;
     HRESULT result = nf_geometry_read_unchecked(&geometry, mesh);
     if (SUCCEEDED(result))
-        check_indices(&geometry, &faults);
-    result = deliver(&faults, result, messages);
+        nf_report_indices(&faults, &geometry, 3);
+    result = nf_report_deliver(&faults, result, messages);
     if (SUCCEEDED(result))
         result = clean(&geometry, type, adjacency_in, &adjacency);
     if (SUCCEEDED(result))

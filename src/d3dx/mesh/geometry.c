@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "d3dx/mesh/mesh.h"
+#include "d3dx/mesh/order.h"
 
 #include <string.h>
 
@@ -166,17 +167,22 @@ HRESULT nf_geometry_read_unchecked(nf_geometry *geometry, void *mesh)
     return result;
 }
 
-HRESULT nf_geometry_check(const nf_geometry *geometry)
+HRESULT nf_geometry_check_polygons(const nf_geometry *geometry, DWORD corners)
 {
-    for (DWORD corner = 0; corner < 3 * geometry->face_count; corner++) {
+    for (DWORD corner = 0; corner < corners * geometry->face_count; corner++) {
         if (geometry->indices[corner] >= geometry->vertex_count) {
             nf_log(NF_LOG_ERROR, "face %u of a mesh uses vertex %u, but there are only %u",
-                   (unsigned)corner / 3, (unsigned)geometry->indices[corner],
+                   (unsigned)(corner / corners), (unsigned)geometry->indices[corner],
                    (unsigned)geometry->vertex_count);
             return D3DXERR_INVALIDMESH;
         }
     }
     return D3D_OK;
+}
+
+HRESULT nf_geometry_check(const nf_geometry *geometry)
+{
+    return nf_geometry_check_polygons(geometry, 3);
 }
 
 HRESULT nf_geometry_read(nf_geometry *geometry, void *mesh)
@@ -223,13 +229,28 @@ HRESULT nf_geometry_gather_vertices(nf_geometry *geometry, const DWORD *origins,
     return D3D_OK;
 }
 
-HRESULT nf_geometry_gather_faces(nf_geometry *geometry, const DWORD *origins, DWORD count)
+static inline HRESULT gather_polygons(nf_geometry *geometry, DWORD corners, const DWORD *origins, DWORD count)
 {
-    if (!gather(geometry, &geometry->indices, 3 * sizeof(DWORD), origins, count) ||
+    if (!gather(geometry, &geometry->indices, corners * sizeof(DWORD), origins, count) ||
         !gather(geometry, &geometry->attributes, sizeof(DWORD), origins, count))
         return E_OUTOFMEMORY;
     geometry->face_count = count;
     return D3D_OK;
+}
+
+HRESULT nf_geometry_gather_faces(nf_geometry *geometry, const DWORD *origins, DWORD count)
+{
+    return gather_polygons(geometry, 3, origins, count);
+}
+
+HRESULT nf_geometry_sort_polygons(nf_geometry *geometry, DWORD corners)
+{
+    DWORD count = geometry->face_count, *order = nf_numbers_rising(count);
+    HRESULT result = order ? nf_order_by_attribute(geometry->attributes, count, order) : E_OUTOFMEMORY;
+    if (SUCCEEDED(result))
+        result = gather_polygons(geometry, corners, order, count);
+    nf_free(order);
+    return result;
 }
 
 HRESULT nf_geometry_to_mesh(const nf_geometry *geometry, DWORD options, IDirect3DDevice9 *device,

@@ -122,7 +122,7 @@ HRESULT WINAPI nf_mesh_unlock_indices(nf_mesh *mesh)
     return IDirect3DIndexBuffer9_Unlock(mesh->index_buffer);
 }
 
-static HRESULT WINAPI lock_attributes(nf_mesh *mesh, DWORD flags, DWORD **data)
+HRESULT WINAPI nf_mesh_lock_attributes(nf_mesh *mesh, DWORD flags, DWORD **data)
 {
     if (!data)
         return D3DERR_INVALIDCALL;
@@ -132,7 +132,7 @@ static HRESULT WINAPI lock_attributes(nf_mesh *mesh, DWORD flags, DWORD **data)
     return D3D_OK;
 }
 
-static HRESULT WINAPI unlock_attributes(nf_mesh *mesh)
+HRESULT WINAPI nf_mesh_unlock_attributes(nf_mesh *mesh)
 {
     (void)mesh;
     return D3D_OK;
@@ -262,8 +262,7 @@ HRESULT WINAPI nf_mesh_generate_adjacency(nf_mesh *mesh, FLOAT epsilon, DWORD *a
 
 static const ID3DXMeshVtbl vtable = {
     NF_BASE_MESH_METHODS,
-    .LockAttributeBuffer = NF_SHARED(lock_attributes),
-    .UnlockAttributeBuffer = NF_SHARED(unlock_attributes),
+    NF_MESH_ATTRIBUTE_METHODS,
     .Optimize = NF_SHARED(nf_mesh_optimize),
     .OptimizeInplace = NF_SHARED(nf_mesh_optimize_in_place),
     .SetAttributeTable = NF_SHARED(set_table),

@@ -15,6 +15,7 @@ typedef struct nf_mesh {
     IDirect3DVertexBuffer9 *vertex_buffer;
     IDirect3DIndexBuffer9 *index_buffer;
     DWORD vertex_count, face_count, vertex_capacity, face_capacity;
+    DWORD corners; /* of a face: 3, except in a patch mesh */
     DWORD *attributes;
     D3DXATTRIBUTERANGE *table;
     DWORD table_size;
@@ -70,6 +71,8 @@ HRESULT WINAPI nf_mesh_lock_vertices(nf_mesh *mesh, DWORD flags, void **data);
 HRESULT WINAPI nf_mesh_unlock_vertices(nf_mesh *mesh);
 HRESULT WINAPI nf_mesh_lock_indices(nf_mesh *mesh, DWORD flags, void **data);
 HRESULT WINAPI nf_mesh_unlock_indices(nf_mesh *mesh);
+HRESULT WINAPI nf_mesh_lock_attributes(nf_mesh *mesh, DWORD flags, DWORD **data);
+HRESULT WINAPI nf_mesh_unlock_attributes(nf_mesh *mesh);
 HRESULT WINAPI nf_mesh_get_table(nf_mesh *mesh, D3DXATTRIBUTERANGE *table, DWORD *size);
 HRESULT WINAPI nf_mesh_points_to_adjacency(nf_mesh *mesh, const DWORD *points, DWORD *adjacency);
 HRESULT WINAPI nf_mesh_adjacency_to_points(nf_mesh *mesh, const DWORD *adjacency, DWORD *points);
@@ -84,17 +87,23 @@ HRESULT WINAPI nf_mesh_update_semantics(nf_mesh *mesh, const D3DVERTEXELEMENT9 *
         .GetDeclaration = NF_SHARED(nf_mesh_get_declaration), .GetOptions = NF_SHARED(nf_mesh_get_options), \
         .GetDevice = NF_SHARED(nf_mesh_get_device)
 
+/* What ID3DXPatchMesh has too. */
+#define NF_MESH_BUFFER_METHODS                                \
+    .GetVertexBuffer = NF_SHARED(nf_mesh_get_vertex_buffer),  \
+    .GetIndexBuffer = NF_SHARED(nf_mesh_get_index_buffer),    \
+    .LockVertexBuffer = NF_SHARED(nf_mesh_lock_vertices),     \
+    .UnlockVertexBuffer = NF_SHARED(nf_mesh_unlock_vertices), \
+    .LockIndexBuffer = NF_SHARED(nf_mesh_lock_indices),       \
+    .UnlockIndexBuffer = NF_SHARED(nf_mesh_unlock_indices)
+#define NF_MESH_ATTRIBUTE_METHODS                              \
+    .LockAttributeBuffer = NF_SHARED(nf_mesh_lock_attributes), \
+    .UnlockAttributeBuffer = NF_SHARED(nf_mesh_unlock_attributes)
+
 #define NF_BASE_MESH_METHODS                                                                                 \
     NF_MESH_DESCRIPTION_METHODS,                                                                             \
         .DrawSubset = NF_SHARED(nf_mesh_draw_subset), .GetNumBytesPerVertex = NF_SHARED(nf_mesh_get_stride), \
         .CloneMeshFVF = NF_SHARED(nf_mesh_clone_fvf), .CloneMesh = NF_SHARED(nf_mesh_clone),                 \
-        .GetVertexBuffer = NF_SHARED(nf_mesh_get_vertex_buffer),                                             \
-        .GetIndexBuffer = NF_SHARED(nf_mesh_get_index_buffer),                                               \
-        .LockVertexBuffer = NF_SHARED(nf_mesh_lock_vertices),                                                \
-        .UnlockVertexBuffer = NF_SHARED(nf_mesh_unlock_vertices),                                            \
-        .LockIndexBuffer = NF_SHARED(nf_mesh_lock_indices),                                                  \
-        .UnlockIndexBuffer = NF_SHARED(nf_mesh_unlock_indices),                                              \
-        .GetAttributeTable = NF_SHARED(nf_mesh_get_table),                                                   \
+        NF_MESH_BUFFER_METHODS, .GetAttributeTable = NF_SHARED(nf_mesh_get_table),                           \
         .ConvertPointRepsToAdjacency = NF_SHARED(nf_mesh_points_to_adjacency),                               \
         .ConvertAdjacencyToPointReps = NF_SHARED(nf_mesh_adjacency_to_points),                               \
         .GenerateAdjacency = NF_SHARED(nf_mesh_generate_adjacency),                                          \

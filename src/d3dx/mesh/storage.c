@@ -71,6 +71,7 @@ HRESULT nf_mesh_start(nf_mesh *mesh, const nf_declaration *declaration, DWORD op
     mesh->device = nf_com_share(device);
     mesh->declaration = *declaration;
     mesh->options = options;
+    mesh->corners = 3;
     return D3D_OK;
 }
 
@@ -96,7 +97,7 @@ HRESULT nf_mesh_hand_over(HRESULT result, void *object, void *out)
 
 HRESULT nf_mesh_resize(nf_mesh *mesh, DWORD vertex_count, DWORD face_count)
 {
-    if (vertex_count == 0 || face_count == 0 || face_count > NF_MAX_FACES)
+    if (vertex_count == 0 || face_count == 0 || face_count > 3 * NF_MAX_FACES / mesh->corners)
         return D3DERR_INVALIDCALL;
     if (vertex_count > NF_MAX_16BIT_VERTICES && !(mesh->options & D3DXMESH_32BIT)) {
         nf_log(NF_LOG_ERROR, "a mesh of %u vertices needs D3DXMESH_32BIT", (unsigned)vertex_count);
@@ -109,7 +110,8 @@ HRESULT nf_mesh_resize(nf_mesh *mesh, DWORD vertex_count, DWORD face_count)
                          ? create_vertex_buffer(mesh, vertex_count, &vertex_buffer)
                          : D3D_OK;
     if (SUCCEEDED(result) && face_count > mesh->face_capacity) {
-        result = nf_mesh_create_index_buffer(mesh->device, mesh->options, 3 * face_count, &index_buffer);
+        result = nf_mesh_create_index_buffer(mesh->device, mesh->options, mesh->corners * face_count,
+                                             &index_buffer);
         if (SUCCEEDED(result) && !(attributes = nf_alloc_array(face_count, sizeof *attributes)))
             result = E_OUTOFMEMORY;
     }

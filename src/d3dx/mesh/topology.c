@@ -50,6 +50,16 @@ void nf_points_from_adjacency(const nf_geometry *geometry, const DWORD *adjacenc
     nf_sets_flatten(points, geometry->vertex_count);
 }
 
+HRESULT nf_points_obtain(const nf_geometry *geometry, const DWORD *adjacency, float epsilon, DWORD **out)
+{
+    if (!(*out = nf_alloc_array(geometry->vertex_count, sizeof **out)))
+        return E_OUTOFMEMORY;
+    if (!adjacency)
+        return nf_points_generate(geometry, epsilon, *out);
+    nf_points_from_adjacency(geometry, adjacency, *out);
+    return D3D_OK;
+}
+
 /* An edge that has found no partner yet waits in a list at whichever of its ends has fewer faces, so that
  * the hub of a fan has no long list. The lists run through the adjacency entries of the waiting edges. */
 typedef struct junction {
@@ -129,8 +139,8 @@ HRESULT nf_adjacency_from_points(const nf_geometry *geometry, const DWORD *point
 
 HRESULT nf_adjacency_generate(const nf_geometry *geometry, float epsilon, DWORD *adjacency)
 {
-    DWORD *points = nf_alloc_array(geometry->vertex_count, sizeof *points);
-    HRESULT result = points ? nf_points_generate(geometry, epsilon, points) : E_OUTOFMEMORY;
+    DWORD *points;
+    HRESULT result = nf_points_obtain(geometry, NULL, epsilon, &points);
     if (SUCCEEDED(result))
         result = nf_adjacency_from_points(geometry, points, adjacency);
     nf_free(points);

@@ -14,6 +14,9 @@
 HRESULT nf_points_generate(const nf_geometry *geometry, float epsilon, DWORD *points);
 void nf_points_from_adjacency(const nf_geometry *geometry, const DWORD *adjacency, DWORD *points);
 
+/* An array for nf_free: from the adjacency, or generated where that is null. */
+HRESULT nf_points_obtain(const nf_geometry *geometry, const DWORD *adjacency, float epsilon, DWORD **out);
+
 /* Without points, faces join only where they share indices. */
 HRESULT nf_adjacency_from_points(const nf_geometry *geometry, const DWORD *points, DWORD *adjacency);
 HRESULT nf_adjacency_generate(const nf_geometry *geometry, float epsilon, DWORD *adjacency);

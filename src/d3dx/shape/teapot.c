@@ -3,6 +3,7 @@
  *
  * Every patch is symmetric, so the points are kept as profiles in the plane through spout and handle. */
 #include "base/checked.h"
+#include "d3dx/patch/surface.h"
 #include "d3dx/shape/builder.h"
 
 /* Six steps to a patch give D3DX's 2,256 faces. */
@@ -43,36 +44,23 @@ static const struct part {
     int patches_along, patches_around;
 } parts[] = {{pot, 4, 4}, {lid, 2, 4}, {handle, 2, 2}, {spout, 2, 2}};
 
-/* The point of a cubic curve; `tangent`, unless null, receives its direction. */
-static nf_vec3 on_curve(const nf_vec3 points[4], float t, nf_vec3 *tangent)
-{
-    nf_vec3 work[4] = {points[0], points[1], points[2], points[3]};
-    for (int count = 3; count > 0; count--) {
-        if (count == 1 && tangent)
-            *tangent = nf_vec3_subtract(work[1], work[0]);
-        for (int i = 0; i < count; i++)
-            D3DXVec3Lerp(&work[i], &work[i], &work[i + 1], t);
-    }
-    return work[0];
-}
-
 /* In Newell's axes: z is up. */
-static void find_control_points(const profile_row *row, int patch_around, nf_vec3 points[4])
+static void find_control_points(const profile_row *row, int patch_around, D3DXVECTOR4 points[4])
 {
     if (row->bulge == 0) {
         const float arc = 0.56f, r = row->x;
         const nf_vec3 quarter[4] = {{r, 0}, {r, -arc * r}, {arc * r, -r}, {0, -r}};
         for (int i = 0; i < 4; i++) {
-            points[i] = (nf_vec3){quarter[i].x, quarter[i].y, row->z};
+            points[i] = (D3DXVECTOR4){quarter[i].x, quarter[i].y, row->z};
             for (int turn = 0; turn < patch_around; turn++)
-                points[i] = (nf_vec3){points[i].y, -points[i].x, row->z};
+                points[i] = (D3DXVECTOR4){points[i].y, -points[i].x, row->z};
         }
         return;
     }
     for (int i = 0; i < 4; i++) {
         bool is_far = (i >= 2) != patch_around;
         float y = i == 0 || i == 3 ? 0 : patch_around ? row->bulge : -row->bulge;
-        points[i] = is_far ? (nf_vec3){row->far_x, y, row->far_z} : (nf_vec3){row->x, y, row->z};
+        points[i] = is_far ? (D3DXVECTOR4){row->far_x, y, row->far_z} : (D3DXVECTOR4){row->x, y, row->z};
     }
 }
 
@@ -94,15 +82,17 @@ static DWORD add_ring(nf_shape_builder *shape, const struct part *part, int step
         return 1;
     }
     DWORD count = (DWORD)part->patches_around * STEPS;
+    nf_patch_shape bicubic;
+    nf_patch_shape_set(&bicubic, (D3DXPATCHINFO){D3DXPATCHMESH_RECT, D3DDEGREE_CUBIC, D3DBASIS_BEZIER});
     for (DWORD i = 0; i < count; i++) {
-        nf_vec3 control[4], column[4], tangents[4], along;
-        for (int row = 0; row < 4; row++) {
-            find_control_points(&rows[row], (int)i / STEPS, control);
-            column[row] = on_curve(control, (float)(i % STEPS) / STEPS, &tangents[row]);
-        }
-        float t = (float)(step - patch * STEPS) / STEPS;
-        nf_vec3 point = on_curve(column, t, &along), around = on_curve(tangents, t, NULL);
-        add_vertex(shape, point, nf_vec3_normalize(nf_vec3_cross(around, along)));
+        D3DXVECTOR4 net[16];
+        for (int row = 0; row < 4; row++)
+            find_control_points(&rows[row], (int)i / STEPS, net + 4 * row);
+        double u = (double)(i % STEPS) / STEPS, v = (double)(step - patch * STEPS) / STEPS;
+        nf_patch_sample sample;
+        nf_patch_weigh(&bicubic, u, v, &sample);
+        add_vertex(shape, nf_vec3_from4(nf_patch_blend(&sample, NF_PATCH_VALUE, net)),
+                   nf_patch_normal(&bicubic, u, v, net));
     }
     return count;
 }

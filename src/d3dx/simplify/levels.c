@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static HRESULT allocate(nf_levels *levels, DWORD count)
+HRESULT nf_levels_allocate(nf_levels *levels, DWORD count)
 {
     levels->count = count;
     levels->levels = nf_alloc_array(count, sizeof *levels->levels);
@@ -70,22 +70,9 @@ static HRESULT sort_vertices(nf_levels *levels, nf_collapses *collapses, const D
 static HRESULT read_sorted(nf_geometry *geometry, ID3DXMesh *mesh, const DWORD *adjacency, DWORD **points)
 {
     HRESULT result = nf_geometry_read(geometry, mesh);
-    if (FAILED(result))
-        return result;
-    if (!(*points = nf_numbers_none(geometry->vertex_count)))
-        return E_OUTOFMEMORY;
-    if (adjacency)
-        nf_points_from_adjacency(geometry, adjacency, *points);
-    else
-        result = nf_points_generate(geometry, 0, *points);
-    DWORD *order = nf_numbers_rising(geometry->face_count);
     if (SUCCEEDED(result))
-        result =
-            order ? nf_order_by_attribute(geometry->attributes, geometry->face_count, order) : E_OUTOFMEMORY;
-    if (SUCCEEDED(result))
-        result = nf_geometry_gather_faces(geometry, order, geometry->face_count);
-    nf_free(order);
-    return result;
+        result = nf_points_obtain(geometry, adjacency, 0, points);
+    return FAILED(result) ? result : nf_geometry_sort_polygons(geometry, 3);
 }
 
 HRESULT nf_levels_create(nf_levels *levels, ID3DXMesh *mesh, const DWORD *adjacency,
@@ -98,7 +85,7 @@ HRESULT nf_levels_create(nf_levels *levels, ID3DXMesh *mesh, const DWORD *adjace
     if (SUCCEEDED(result))
         result = nf_collapses_find(&collapses, &levels->finest, points, weights, target, counts_faces);
     if (SUCCEEDED(result))
-        result = allocate(levels, collapses.step_count + 1);
+        result = nf_levels_allocate(levels, collapses.step_count + 1);
     if (SUCCEEDED(result)) {
         count_levels(levels, &collapses);
         result = sort_vertices(levels, &collapses, points);
@@ -116,7 +103,7 @@ HRESULT nf_levels_copy(nf_levels *copy, const nf_levels *levels, DWORD first, DW
     if (SUCCEEDED(result) && face_order)
         result = nf_geometry_gather_faces(&copy->finest, face_order, copy->finest.face_count);
     if (SUCCEEDED(result))
-        result = allocate(copy, last - first + 1);
+        result = nf_levels_allocate(copy, last - first + 1);
     if (FAILED(result))
         return result;
     memcpy(copy->levels, levels->levels + first, copy->count * sizeof *copy->levels);

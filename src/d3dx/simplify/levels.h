@@ -34,6 +34,9 @@ HRESULT nf_levels_create(nf_levels *levels, ID3DXMesh *mesh, const DWORD *adjace
  * `first` is 0. */
 HRESULT nf_levels_copy(nf_levels *copy, const nf_levels *levels, DWORD first, DWORD last,
                        const DWORD *face_order);
+
+/* Zeroed arrays for so many levels of the `finest` that is set. */
+HRESULT nf_levels_allocate(nf_levels *levels, DWORD count);
 void nf_levels_free(nf_levels *levels);
 
 /* The finest level with no more than `target` faces or vertices, or else the coarsest. */

@@ -2,9 +2,9 @@
 #include "d3dx/simplify/progressive.h"
 
 #include "base/checked.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "d3dx/mesh/optimize.h"
+#include "d3dx/xfile/progressive_stream.h"
 
 #include <string.h>
 
@@ -89,9 +89,11 @@ static HRESULT WINAPI clone_fvf(nf_progressive *self, DWORD options, DWORD fvf, 
 static HRESULT WINAPI save(nf_progressive *self, IStream *stream, const D3DXMATERIAL *materials,
                            const D3DXEFFECTINSTANCE *effects, DWORD material_count)
 {
-    (void)self, (void)stream, (void)materials, (void)effects, (void)material_count;
-    NF_LOG_ABSENT("ID3DXPMesh::Save");
-    return E_NOTIMPL;
+    D3DXMESHCONTAINER container = {.pMaterials = (D3DXMATERIAL *)materials,
+                                   .pEffects = (D3DXEFFECTINSTANCE *)effects,
+                                   .NumMaterials = material_count};
+    HRESULT result = stream ? read_back_vertices(self) : D3DERR_INVALIDCALL;
+    return FAILED(result) ? result : nf_x_save_levels(&self->levels, &container, stream);
 }
 
 static HRESULT WINAPI get_adjacency(nf_progressive *self, DWORD *adjacency)

@@ -99,7 +99,7 @@ static const ID3DXFileEnumObjectVtbl vtable = {
 };
 static const nf_com_class enum_class = {&vtable, {&IID_ID3DXFileEnumObject}, nf_xfile_destroy};
 
-static HRESULT open_bytes(nf_xfile *library, const char *name, nf_bytes bytes, nf_xfile **out)
+HRESULT nf_xfile_open_bytes(nf_xfile *library, const char *name, nf_bytes bytes, nf_xfile **out)
 {
     nf_xfile *self;
     nf_x_error error;
@@ -122,7 +122,7 @@ static HRESULT open_file(nf_xfile *library, nf_path path, nf_xfile **out)
         nf_log(NF_LOG_ERROR, "%s", error.message);
         return D3DXFERR_FILENOTFOUND;
     }
-    HRESULT hr = open_bytes(library, path.text, bytes, out);
+    HRESULT hr = nf_xfile_open_bytes(library, path.text, bytes, out);
     nf_file_unmap(bytes);
     return hr;
 }
@@ -140,11 +140,12 @@ HRESULT nf_xfile_open(nf_xfile *library, const void *source, D3DXF_FILELOADOPTIO
     case D3DXF_FILELOAD_FROMRESOURCE:
         if (!nf_resource_find_ansi(resource->hModule, resource->lpName, resource->lpType, &bytes))
             return D3DXFERR_RESOURCENOTFOUND;
-        return open_bytes(library, ".x resource", bytes, out);
+        return nf_xfile_open_bytes(library, ".x resource", bytes, out);
     case D3DXF_FILELOAD_FROMMEMORY:
         if (!memory->lpMemory)
             return D3DXFERR_BADVALUE;
-        return open_bytes(library, ".x data in memory", (nf_bytes){memory->lpMemory, memory->dSize}, out);
+        return nf_xfile_open_bytes(library, ".x data in memory", (nf_bytes){memory->lpMemory, memory->dSize},
+                                   out);
     default: return D3DXFERR_BADVALUE;
     }
 }

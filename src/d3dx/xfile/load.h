@@ -11,12 +11,13 @@
 /* The elements of a vertex in no order yet: each one's type plus 1, by usage and usage index. */
 typedef struct nf_x_elements {
     BYTE types[MAXD3DDECLUSAGE + 1][MAXD3DDECLUSAGEINDEX + 1];
+    BYTE methods[MAXD3DDECLUSAGE + 1][MAXD3DDECLUSAGEINDEX + 1]; /* only patches have any */
 } nf_x_elements;
 
 /* In the order of an FVF code, as far as one goes. False if there are too many. */
 bool nf_x_elements_declare(const nf_x_elements *elements, nf_declaration *declaration);
 
-/* One Mesh object as plain arrays. */
+/* One mesh object as plain arrays. For a patch mesh they are as in patch/patches.h. */
 typedef struct nf_x_part {
     const nf_x_object *object;
     nf_x_geometry stored;
@@ -42,16 +43,31 @@ typedef struct nf_x_request {
 } nf_x_request;
 
 typedef struct nf_x_loaded {
-    ID3DXMesh *mesh;
+    D3DXMESHDATA mesh;
     ID3DXBuffer *adjacency, *materials, *effects;
     DWORD material_count;
     ID3DXSkinInfo *skin;
 } nf_x_loaded;
 
-/* One Mesh object. D3DXERR_LOADEDMESHASNODATA, unlogged, if it has no faces. Release the result either way.
+/* One mesh object of any kind. D3DXERR_LOADEDMESHASNODATA, unlogged, if it has no faces. Release the result
+ * either way.
  */
 HRESULT nf_x_load_mesh(const nf_x_request *request, const nf_x_object *mesh, nf_x_loaded *loaded);
 void nf_x_loaded_release(nf_x_loaded *loaded);
+
+/* Sets the materials, the effects and their count. */
+HRESULT nf_x_load_materials(const nf_xfile *file, const nf_x_part *part, nf_x_loaded *loaded);
+
+/* Where a caller wants the results. Only the mesh is required. */
+typedef struct nf_x_outputs {
+    ID3DXBuffer **adjacency, **materials, **effects;
+    DWORD *material_count;
+    void *mesh; /* the address of a pointer to its interface */
+    ID3DXSkinInfo **skin;
+} nf_x_outputs;
+
+/* Fills the outputs if `hr` is good, releases what was loaded, and returns `hr`. */
+HRESULT nf_x_hand_over(HRESULT hr, nf_x_loaded *loaded, nf_x_outputs out);
 
 /* Every mesh of the file in one geometry, placed by its frames, with the list of their materials for nf_free.
  */
@@ -62,9 +78,6 @@ HRESULT nf_x_merge_meshes(const nf_xfile *file, nf_geometry *geometry, const nf_
 void nf_x_list_materials(const nf_x_part *part, const nf_x_object **materials);
 
 HRESULT nf_x_load_matrix(const nf_xfile *file, const nf_x_object *object, D3DXMATRIX *matrix);
-
-/* Logs the kinds of object that the loaders leave out although they belong in the picture. */
-void nf_x_note_if_absent(const nf_xfile *file, const nf_x_object *object);
 
 /* A controller bound to the frames, or null if the file has no animation set. */
 HRESULT nf_x_load_animations(const nf_xfile *file, D3DXFRAME *root, ID3DXAnimationController **controller);

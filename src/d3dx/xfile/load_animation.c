@@ -2,7 +2,8 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
-#include "d3dx/animation/pose.h"
+#include "d3dx/animation/keys.h"
+#include "d3dx/mesh/buffer.h"
 #include "d3dx/mesh/mesh.h"
 #include "d3dx/xfile/keys.h"
 
@@ -109,8 +110,6 @@ static HRESULT load_set(const nf_xfile *file, const nf_x_object *object, double 
     frame_keys *frames = nf_alloc_array(count, sizeof *frames);
     if (!frames)
         return E_OUTOFMEMORY;
-    for (size_t i = 0; i < object->child_count; i++)
-        nf_x_note_if_absent(file, nf_x_resolve(object->children[i]));
     HRESULT hr =
         read_set(object, frames, &error)
             ? D3DXCreateKeyframedAnimationSet(object->name, ticks, D3DXPLAY_LOOP, count, 0, NULL, set)
@@ -126,6 +125,41 @@ static HRESULT load_set(const nf_xfile *file, const nf_x_object *object, double 
     return hr;
 }
 
+static HRESULT load_compressed(const nf_xfile *file, const char *name, const nf_x_object *object,
+                               ID3DXAnimationSet **set)
+{
+    nf_x_cursor cursor = nf_x_open(object->data);
+    uint32_t size = nf_x_take_dword(&cursor), words;
+    const nf_x_float *ticks = nf_x_take(&cursor, 1, sizeof *ticks);
+    uint32_t playback = nf_x_take_dword(&cursor);
+    const void *data = nf_x_take_array(&cursor, sizeof(DWORD), &words);
+    nf_x_error error;
+    if (!nf_x_check(&cursor, object, &error))
+        return nf_xfile_report(file->name, &error);
+    ID3DXBuffer *buffer = NULL;
+    nf_error cause = {"its size, its ticks per second or its type of playback is out of range"};
+    HRESULT hr =
+        nf_divide_up(size, sizeof(DWORD)) > words ? D3DERR_INVALIDCALL : nf_buffer_from(data, size, &buffer);
+    if (SUCCEEDED(hr))
+        hr = nf_compressed_set_create(name, *ticks, playback, buffer, set, &cause);
+    nf_com_drop(buffer);
+    if (SUCCEEDED(hr) || hr == E_OUTOFMEMORY)
+        return hr;
+    (void)NF_X_REJECT(object, &error, "%s", cause.message);
+    return nf_xfile_report(file->name, &error);
+}
+
+/* Compressed keys stand alone, or within an AnimationSet that names them. */
+static HRESULT load_any_set(const nf_xfile *file, const nf_x_object *object, double ticks,
+                            ID3DXAnimationSet **set)
+{
+    const nf_x_object *compressed = nf_x_kind_of(object) == NF_X_COMPRESSED_ANIMATION
+                                        ? object
+                                        : nf_x_first_child(object, NF_X_COMPRESSED_ANIMATION);
+    return compressed ? load_compressed(file, object->name, compressed, set)
+                      : load_set(file, object, ticks, (ID3DXKeyframedAnimationSet **)set);
+}
+
 static double ticks_in(const nf_x_object *object)
 {
     nf_x_cursor cursor = object ? nf_x_open(object->data) : (nf_x_cursor){0};
@@ -133,7 +167,7 @@ static double ticks_in(const nf_x_object *object)
     return ticks ? ticks : NF_X_USUAL_TICKS;
 }
 
-static HRESULT load_sets(const nf_xfile *file, ID3DXKeyframedAnimationSet **sets)
+static HRESULT load_sets(const nf_xfile *file, ID3DXAnimationSet **sets)
 {
     const nf_x_object *top = &file->document->root;
     double ticks = ticks_in(nf_x_first_child(top, NF_X_TICKS_PER_SECOND));
@@ -141,19 +175,19 @@ static HRESULT load_sets(const nf_xfile *file, ID3DXKeyframedAnimationSet **sets
     for (size_t i = 0; SUCCEEDED(hr) && i < top->child_count; i++) {
         if (nf_x_kind_of(top->children[i]) == NF_X_TICKS_PER_SECOND)
             ticks = ticks_in(top->children[i]);
-        else if (nf_x_kind_of(top->children[i]) == NF_X_ANIMATION_SET)
-            hr = load_set(file, top->children[i], ticks, sets++);
+        else if (nf_x_is_animation_set(top->children[i]))
+            hr = load_any_set(file, top->children[i], ticks, sets++);
     }
     return hr;
 }
 
 HRESULT nf_x_load_animations(const nf_xfile *file, D3DXFRAME *root, ID3DXAnimationController **out)
 {
-    UINT count = (UINT)nf_x_count_children(&file->document->root, NF_X_ANIMATION_SET);
+    UINT count = (UINT)nf_x_count_animation_sets(file->document);
     *out = NULL;
     if (!count)
         return D3D_OK;
-    ID3DXKeyframedAnimationSet **sets = nf_alloc_array(count, sizeof *sets);
+    ID3DXAnimationSet **sets = nf_alloc_array(count, sizeof *sets);
     if (!sets)
         return E_OUTOFMEMORY;
     ID3DXAnimationController *controller = NULL;
@@ -166,7 +200,7 @@ HRESULT nf_x_load_animations(const nf_xfile *file, D3DXFRAME *root, ID3DXAnimati
     /* Last first, which is how programs written for Microsoft's loader number them. */
     while (count--) {
         if (SUCCEEDED(hr))
-            hr = ID3DXAnimationController_RegisterAnimationSet(controller, (ID3DXAnimationSet *)sets[count]);
+            hr = ID3DXAnimationController_RegisterAnimationSet(controller, sets[count]);
         nf_com_drop(sets[count]);
     }
     nf_free(sets);

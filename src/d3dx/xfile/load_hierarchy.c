@@ -12,7 +12,6 @@ typedef struct loader {
 static HRESULT offer(const loader *self, const nf_x_object *object, D3DXFRAME *frame,
                      D3DXMESHCONTAINER *container)
 {
-    nf_x_note_if_absent(self->request.file, nf_x_resolve(object));
     if (!self->user)
         return D3D_OK;
     ID3DXFileData *data;
@@ -44,10 +43,9 @@ static HRESULT add_container(const loader *self, const nf_x_object *mesh, D3DXME
     HRESULT hr = nf_x_load_mesh(&request, mesh, &loaded);
     if (hr == (HRESULT)D3DXERR_LOADEDMESHASNODATA)
         return D3D_OK;
-    D3DXMESHDATA data = {D3DXMESHTYPE_MESH, .pMesh = loaded.mesh};
     if (SUCCEEDED(hr))
         hr = ID3DXAllocateHierarchy_CreateMeshContainer(
-            self->allocator, mesh->name, &data, contents(loaded.materials), contents(loaded.effects),
+            self->allocator, mesh->name, &loaded.mesh, contents(loaded.materials), contents(loaded.effects),
             loaded.material_count, contents(loaded.adjacency), loaded.skin, &container);
     nf_x_loaded_release(&loaded);
     if (FAILED(hr) || !container)
@@ -75,7 +73,7 @@ static HRESULT create_frame(const loader *self, const char *name, D3DXFRAME **li
 
 static HRESULT add_frame(const loader *self, const nf_x_object *object, D3DXFRAME ***link)
 {
-    bool bare_mesh = nf_x_kind_of(object) == NF_X_MESH;
+    bool bare_mesh = nf_x_kind_of(object) != NF_X_FRAME;
     HRESULT hr = create_frame(self, bare_mesh ? NULL : object->name, *link);
     if (FAILED(hr))
         return hr;
@@ -88,7 +86,9 @@ static HRESULT add_frame(const loader *self, const nf_x_object *object, D3DXFRAM
         const nf_x_object *child = nf_x_resolve(object->children[i]);
         switch (nf_x_kind_of(child)) {
         case NF_X_FRAME: hr = add_frame(self, child, &next_child); break;
-        case NF_X_MESH: hr = add_container(self, child, &next_container); break;
+        case NF_X_MESH:
+        case NF_X_PATCH_MESH:
+        case NF_X_PATCH_MESH_9: hr = add_container(self, child, &next_container); break;
         case NF_X_FRAME_MATRIX:
             hr = nf_x_load_matrix(self->request.file, child, &frame->TransformationMatrix);
             break;
@@ -111,12 +111,12 @@ static HRESULT load_frames(const loader *self, D3DXFRAME **root)
     HRESULT hr = count > 1 ? create_frame(self, NULL, root) : D3D_OK;
     D3DXFRAME **link = *root ? &(*root)->pFrameFirstChild : root;
     for (size_t i = 0; SUCCEEDED(hr) && i < top->child_count; i++) {
-        nf_x_kind kind = nf_x_kind_of(top->children[i]);
-        if (nf_x_is_shown(top->children[i]))
-            hr = add_frame(self, top->children[i], &link);
-        else if (kind != NF_X_MESH && kind != NF_X_FRAME && kind != NF_X_ANIMATION_SET &&
-                 kind != NF_X_TICKS_PER_SECOND)
-            hr = offer(self, top->children[i], NULL, NULL);
+        const nf_x_object *child = top->children[i];
+        if (nf_x_is_shown(child))
+            hr = add_frame(self, child, &link);
+        else if (!nf_x_is_scenery(child) && !nf_x_is_animation_set(child) &&
+                 nf_x_kind_of(child) != NF_X_TICKS_PER_SECOND)
+            hr = offer(self, child, NULL, NULL);
     }
     return hr;
 }

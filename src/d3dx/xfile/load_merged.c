@@ -4,7 +4,6 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "d3dx/math/vec3.h"
-#include "d3dx/mesh/order.h"
 
 typedef struct merger {
     const nf_xfile *file;
@@ -74,13 +73,14 @@ static HRESULT add_children(merger *self, const nf_x_object *parent, D3DXMATRIX 
         const nf_x_object *child = nf_x_resolve(parent->children[i]);
         nf_x_kind kind = nf_x_kind_of(child);
         D3DXMATRIX matrix;
-        if (nf_x_is_shown(parent->children[i]))
+        if (nf_x_is_shown(parent->children[i]) && nf_x_holds_patches(child))
+            nf_log(NF_LOG_ERROR, "%s: a %s is left out: patches load only as part of a hierarchy",
+                   self->file->name, child->type->name);
+        else if (nf_x_is_shown(parent->children[i]))
             hr = kind == NF_X_MESH ? add_mesh(self, child, &to_world) : add_children(self, child, to_world);
         else if (kind == NF_X_FRAME_MATRIX && parent->type &&
                  SUCCEEDED(hr = nf_x_load_matrix(self->file, child, &matrix)))
             D3DXMatrixMultiply(&to_world, &matrix, &to_world);
-        else
-            nf_x_note_if_absent(self->file, child);
     }
     return hr;
 }
@@ -100,17 +100,6 @@ static void append_part(nf_geometry *whole, const nf_geometry *part, DWORD first
         whole->attributes[whole->face_count + i] = first_material + part->attributes[i];
     whole->vertex_count += part->vertex_count;
     whole->face_count += part->face_count;
-}
-
-static HRESULT sort_by_material(nf_geometry *geometry)
-{
-    DWORD *order = nf_numbers_rising(geometry->face_count);
-    HRESULT hr =
-        order ? nf_order_by_attribute(geometry->attributes, geometry->face_count, order) : E_OUTOFMEMORY;
-    if (SUCCEEDED(hr))
-        hr = nf_geometry_gather_faces(geometry, order, geometry->face_count);
-    nf_free(order);
-    return hr;
 }
 
 static HRESULT join(merger *self, nf_geometry *whole, const nf_x_object **materials)
@@ -135,7 +124,7 @@ static HRESULT join(merger *self, nf_geometry *whole, const nf_x_object **materi
         nf_x_list_materials(part, materials + first_material);
         first_material += part->stored.material_count;
     }
-    return SUCCEEDED(hr) && self->needs_grey && self->materials ? sort_by_material(whole) : hr;
+    return SUCCEEDED(hr) && self->needs_grey && self->materials ? nf_geometry_sort_polygons(whole, 3) : hr;
 }
 
 HRESULT nf_x_merge_meshes(const nf_xfile *file, nf_geometry *geometry, const nf_x_object ***materials,

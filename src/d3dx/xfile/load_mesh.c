@@ -1,9 +1,10 @@
-/* The D3DXLoadMeshFromX calls. */
+/* The D3DXLoadMeshFromX calls, and those that load one object. */
 #include "d3dx/xfile/load.h"
 
 #include "base/memory.h"
 #include "d3dx/mesh/buffer.h"
 #include "d3dx/mesh/topology.h"
+#include "d3dx/patch/patches.h"
 #include "d3dx/skin/skin.h"
 
 HRESULT nf_x_load_matrix(const nf_xfile *file, const nf_x_object *object, D3DXMATRIX *matrix)
@@ -15,13 +16,6 @@ HRESULT nf_x_load_matrix(const nf_xfile *file, const nf_x_object *object, D3DXMA
         return nf_xfile_report(file->name, &error);
     memcpy(matrix, values, sizeof *matrix);
     return D3D_OK;
-}
-
-void nf_x_note_if_absent(const nf_xfile *file, const nf_x_object *object)
-{
-    nf_x_kind kind = nf_x_kind_of(object);
-    if (kind == NF_X_PATCH_MESH || kind == NF_X_PATCH_MESH_9 || kind == NF_X_COMPRESSED_ANIMATION)
-        nf_log(NF_LOG_ERROR, "%s: a %s is left out: it is not implemented", file->name, object->type->name);
 }
 
 static bool read_bone(const nf_x_object *object, DWORD vertex_count, nf_bone *bone, nf_x_error *error)
@@ -60,15 +54,54 @@ static HRESULT load_skin(const nf_xfile *file, const nf_x_part *part, ID3DXSkinI
     return hr;
 }
 
-static HRESULT finish(const nf_x_request *request, const nf_geometry *geometry, const nf_x_object **materials,
-                      size_t count, nf_x_loaded *loaded)
+static HRESULT make_mesh(const nf_x_request *request, const nf_geometry *geometry, nf_x_loaded *loaded)
 {
-    loaded->material_count = (DWORD)count;
-    HRESULT hr = nf_x_pack_materials(request->file, materials, count, &loaded->materials, &loaded->effects);
-    if (SUCCEEDED(hr) && request->adjacency &&
+    HRESULT hr = D3D_OK;
+    if (request->adjacency &&
         SUCCEEDED(hr = nf_buffer_from(NULL, 3 * sizeof(DWORD) * geometry->face_count, &loaded->adjacency)))
         hr = nf_adjacency_generate(geometry, 0, ID3DXBuffer_GetBufferPointer(loaded->adjacency));
-    return FAILED(hr) ? hr : nf_geometry_to_mesh(geometry, request->options, request->device, &loaded->mesh);
+    loaded->mesh.Type = D3DXMESHTYPE_MESH;
+    return FAILED(hr) ? hr
+                      : nf_geometry_to_mesh(geometry, request->options, request->device, &loaded->mesh.pMesh);
+}
+
+/* The older template has only Bézier patches, which are told apart by their size. */
+static bool read_shape(const nf_x_part *part, nf_patch_shape *shape, nf_x_error *error)
+{
+    const nf_x_dword *stated = part->stored.patch_info;
+    uint32_t size = part->stored.corners;
+    D3DXPATCHINFO info = {size == 16 ? D3DXPATCHMESH_RECT : D3DXPATCHMESH_TRI, size == 15 ? 4 : 3,
+                          D3DBASIS_BEZIER};
+    if (stated)
+        info = (D3DXPATCHINFO){stated[0], stated[1], stated[2]};
+    if (!nf_patch_shape_set(shape, info))
+        return NF_X_REJECT(part->object, error, "no patch has type %u, degree %u and basis %u",
+                           info.PatchType, info.Degree, info.Basis);
+    return size == shape->size ||
+           NF_X_REJECT(part->object, error, "its patches cannot have %u control points", size);
+}
+
+static HRESULT make_patch_mesh(const nf_x_request *request, const nf_x_part *part, nf_x_loaded *loaded)
+{
+    nf_patches patches = {.net = part->geometry};
+    nf_x_error error;
+    loaded->mesh.Type = D3DXMESHTYPE_PATCHMESH;
+    return read_shape(part, &patches.shape, &error)
+               ? nf_patches_to_mesh(&patches, request->options, request->device, &loaded->mesh.pPatchMesh)
+               : nf_xfile_report(request->file->name, &error);
+}
+
+HRESULT nf_x_load_materials(const nf_xfile *file, const nf_x_part *part, nf_x_loaded *loaded)
+{
+    const nf_x_object **materials = nf_alloc_array(part->stored.material_count, sizeof *materials);
+    if (!materials)
+        return E_OUTOFMEMORY;
+    nf_x_list_materials(part, materials);
+    loaded->material_count = part->stored.material_count;
+    HRESULT hr =
+        nf_x_pack_materials(file, materials, loaded->material_count, &loaded->materials, &loaded->effects);
+    nf_free(materials);
+    return hr;
 }
 
 HRESULT nf_x_load_mesh(const nf_x_request *request, const nf_x_object *mesh, nf_x_loaded *loaded)
@@ -76,41 +109,32 @@ HRESULT nf_x_load_mesh(const nf_x_request *request, const nf_x_object *mesh, nf_
     *loaded = (nf_x_loaded){0};
     nf_x_part part;
     HRESULT hr = nf_x_part_read(request->file, mesh, &part);
-    const nf_x_object **materials = nf_alloc_array(part.stored.material_count, sizeof *materials);
-    if (SUCCEEDED(hr))
-        hr = !part.geometry.face_count ? D3DXERR_LOADEDMESHASNODATA : materials ? D3D_OK : E_OUTOFMEMORY;
+    if (SUCCEEDED(hr) && !part.geometry.face_count)
+        hr = D3DXERR_LOADEDMESHASNODATA;
     if (SUCCEEDED(hr) && request->skin)
         hr = load_skin(request->file, &part, &loaded->skin);
-    if (SUCCEEDED(hr)) {
-        nf_x_list_materials(&part, materials);
-        hr = finish(request, &part.geometry, materials, part.stored.material_count, loaded);
-    }
-    nf_free(materials);
+    if (SUCCEEDED(hr))
+        hr = nf_x_load_materials(request->file, &part, loaded);
+    if (SUCCEEDED(hr))
+        hr = nf_x_holds_patches(mesh) ? make_patch_mesh(request, &part, loaded)
+                                      : make_mesh(request, &part.geometry, loaded);
     nf_x_part_free(&part);
     return hr;
 }
 
 void nf_x_loaded_release(nf_x_loaded *loaded)
 {
-    nf_com_drop(loaded->mesh);
+    nf_com_drop(loaded->mesh.pMesh);
     nf_com_drop(loaded->adjacency);
     nf_com_drop(loaded->materials);
     nf_com_drop(loaded->effects);
     nf_com_drop(loaded->skin);
 }
 
-/* Where a caller wants the results. Only the mesh is required. */
-typedef struct outputs {
-    ID3DXBuffer **adjacency, **materials, **effects;
-    DWORD *material_count;
-    ID3DXMesh **mesh;
-    ID3DXSkinInfo **skin;
-} outputs;
-
-static HRESULT hand_over(HRESULT hr, nf_x_loaded *loaded, outputs out)
+HRESULT nf_x_hand_over(HRESULT hr, nf_x_loaded *loaded, nf_x_outputs out)
 {
     if (SUCCEEDED(hr)) {
-        *out.mesh = nf_com_share(loaded->mesh);
+        *(void **)out.mesh = nf_com_share(loaded->mesh.pMesh);
         if (out.adjacency)
             *out.adjacency = nf_com_share(loaded->adjacency);
         if (out.materials)
@@ -127,7 +151,7 @@ static HRESULT hand_over(HRESULT hr, nf_x_loaded *loaded, outputs out)
 }
 
 static HRESULT load_merged(const void *source, D3DXF_FILELOADOPTIONS kind, DWORD options,
-                           IDirect3DDevice9 *device, outputs out)
+                           IDirect3DDevice9 *device, nf_x_outputs out)
 {
     if (!source || !device || !out.mesh)
         return D3DERR_INVALIDCALL;
@@ -140,16 +164,19 @@ static HRESULT load_merged(const void *source, D3DXF_FILELOADOPTIONS kind, DWORD
     if (SUCCEEDED(hr))
         hr = nf_x_merge_meshes(request.file, &geometry, &materials, &count);
     if (SUCCEEDED(hr))
-        hr = finish(&request, &geometry, materials, count, &loaded);
+        hr = nf_x_pack_materials(request.file, materials, count, &loaded.materials, &loaded.effects);
+    if (SUCCEEDED(hr))
+        hr = make_mesh(&request, &geometry, &loaded);
+    loaded.material_count = (DWORD)count;
     nf_free(materials);
     nf_geometry_free(&geometry);
     nf_com_drop(request.file);
-    return hand_over(hr, &loaded, out);
+    return nf_x_hand_over(hr, &loaded, out);
 }
 
 #define OUTPUT_PARAMETERS \
     ID3DXBuffer **adjacency, ID3DXBuffer **materials, ID3DXBuffer **effects, DWORD *count
-#define OUTPUTS(...) ((outputs){adjacency, materials, effects, count, __VA_ARGS__})
+#define OUTPUTS(...) ((nf_x_outputs){adjacency, materials, effects, count, __VA_ARGS__})
 
 HRESULT WINAPI D3DXLoadMeshFromXA(const char *name, DWORD options, IDirect3DDevice9 *device,
                                   OUTPUT_PARAMETERS, ID3DXMesh **mesh)
@@ -178,17 +205,29 @@ HRESULT WINAPI D3DXLoadMeshFromXResource(HMODULE module, const char *name, const
     return load_merged(&resource, D3DXF_FILELOAD_FROMRESOURCE, options, device, OUTPUTS(mesh));
 }
 
+static HRESULT load_object(ID3DXFileData *object, bool patches, DWORD options, IDirect3DDevice9 *device,
+                           nf_x_outputs out)
+{
+    const nf_xfile_data *data = (nf_xfile_data *)object;
+    if (!object || !device || !out.mesh || object->lpVtbl != nf_xfile_data_class.vtable ||
+        !(patches ? nf_x_holds_patches(data->object) : nf_x_kind_of(data->object) == NF_X_MESH))
+        return D3DERR_INVALIDCALL;
+    nf_x_request request = {data->owner, device, options, out.adjacency, out.skin};
+    nf_x_loaded loaded;
+    return nf_x_hand_over(nf_x_load_mesh(&request, nf_x_resolve(data->object), &loaded), &loaded, out);
+}
+
+HRESULT WINAPI D3DXLoadPatchMeshFromXof(ID3DXFileData *object, DWORD options, IDirect3DDevice9 *device,
+                                        ID3DXBuffer **materials, ID3DXBuffer **effects, DWORD *count,
+                                        ID3DXPatchMesh **mesh)
+{
+    return load_object(object, true, options, device, (nf_x_outputs){NULL, materials, effects, count, mesh});
+}
+
 HRESULT WINAPI D3DXLoadSkinMeshFromXof(ID3DXFileData *object, DWORD options, IDirect3DDevice9 *device,
                                        OUTPUT_PARAMETERS, ID3DXSkinInfo **skin, ID3DXMesh **mesh)
 {
-    const nf_xfile_data *data = (nf_xfile_data *)object;
-    if (!object || !device || !mesh || object->lpVtbl != nf_xfile_data_class.vtable ||
-        nf_x_kind_of(data->object) != NF_X_MESH)
-        return D3DERR_INVALIDCALL;
-    nf_x_request request = {data->owner, device, options, adjacency, skin};
-    nf_x_loaded loaded;
-    return hand_over(nf_x_load_mesh(&request, nf_x_resolve(data->object), &loaded), &loaded,
-                     OUTPUTS(mesh, skin));
+    return load_object(object, false, options, device, OUTPUTS(mesh, skin));
 }
 
 HRESULT WINAPI D3DXLoadMeshFromXof(ID3DXFileData *object, DWORD options, IDirect3DDevice9 *device,

@@ -17,6 +17,8 @@ bool nf_x_elements_declare(const nf_x_elements *elements, nf_declaration *declar
             BYTE type = elements->types[USAGES[i]][index];
             if (type && !nf_declaration_append(declaration, type - 1, USAGES[i], index))
                 return false;
+            if (type)
+                declaration->elements[declaration->count - 1].Method = elements->methods[USAGES[i]][index];
         }
     }
     return true;
@@ -32,8 +34,9 @@ typedef struct source {
 
 typedef struct weaver {
     const nf_x_geometry *stored;
+    bool patches;
     nf_x_elements elements;
-    source sources[sizeof(nf_x_elements)];
+    source sources[(MAXD3DDECLUSAGE + 1) * (MAXD3DDECLUSAGEINDEX + 1)];
     size_t count;
     D3DCOLOR *colors;
     nf_x_error error;
@@ -46,6 +49,7 @@ static void add(weaver *self, D3DVERTEXELEMENT9 element, const void *data, size_
     if (*type)
         return;
     *type = element.Type + 1;
+    self->elements.methods[element.Usage][element.UsageIndex] = element.Method;
     self->sources[self->count++] =
         (source){element.Usage, element.UsageIndex, (const BYTE *)data + element.Offset, stride,
                  self->stored->origins};
@@ -105,7 +109,7 @@ static bool add_interleaved(weaver *self, const nf_x_object *object, const nf_de
     if (words && !fills(self, layout, words))
         return NF_X_REJECT(object, &self->error, "its %u DWORDs do not make %u vertices of %u bytes", words,
                            self->stored->stored_vertex_count, (unsigned)layout->stride);
-    for (DWORD i = 0; words && i < layout->count; i++)
+    for (DWORD i = 0; (words || !layout->stride) && i < layout->count; i++)
         add(self, layout->elements[i], data, layout->stride);
     return true;
 }
@@ -119,9 +123,12 @@ static bool add_declared(weaver *self, const nf_x_object *object)
     nf_declaration layout = {0};
     for (uint32_t i = 0; i < count; i++, element += 4) {
         uint32_t type = element[0], usage = element[2], usage_index = element[3];
-        if (type >= D3DDECLTYPE_UNUSED || usage > MAXD3DDECLUSAGE || usage_index > MAXD3DDECLUSAGEINDEX ||
+        uint32_t method = self->patches ? element[1] : D3DDECLMETHOD_DEFAULT;
+        if (type > D3DDECLTYPE_UNUSED || (type == D3DDECLTYPE_UNUSED && !method) ||
+            method > D3DMAXDECLMETHOD || usage > MAXD3DDECLUSAGE || usage_index > MAXD3DDECLUSAGEINDEX ||
             !nf_declaration_append(&layout, (BYTE)type, (BYTE)usage, (BYTE)usage_index))
             return NF_X_REJECT(object, &self->error, "element %u is not one that a vertex can have", i);
+        layout.elements[i].Method = (BYTE)method;
     }
     return nf_x_check(&cursor, object, &self->error) && add_interleaved(self, object, &layout, data, words);
 }
@@ -204,7 +211,7 @@ static bool weave(weaver *self, nf_x_part *part)
 HRESULT nf_x_part_read(const nf_xfile *file, const nf_x_object *mesh, nf_x_part *part)
 {
     *part = (nf_x_part){mesh};
-    weaver self = {&part->stored};
+    weaver self = {&part->stored, nf_x_holds_patches(mesh)};
     bool ok = nf_x_geometry_read(mesh, &part->stored, &self.error) && find_sources(&self, mesh) &&
               weave(&self, part);
     nf_free(self.colors);

@@ -35,6 +35,7 @@ HRESULT nf_xfile_report(const char *name, const nf_x_error *error);
 HRESULT nf_xfile_create(const nf_com_class *type, nf_xfile *library, const char *name, nf_xfile **out);
 void nf_xfile_destroy(void *object);
 HRESULT nf_xfile_open(nf_xfile *library, const void *source, D3DXF_FILELOADOPTIONS kind, nf_xfile **out);
+HRESULT nf_xfile_open_bytes(nf_xfile *library, const char *name, nf_bytes bytes, nf_xfile **out);
 HRESULT nf_xfile_start_saving(nf_xfile *library, const nf_path *path, DWORD format, nf_xfile **out);
 
 HRESULT nf_xfile_wrap(const nf_com_class *type, nf_xfile *owner, const nf_x_object *object, void *out);

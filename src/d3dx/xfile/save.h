@@ -5,6 +5,7 @@
 #ifndef NF_D3DX_XFILE_SAVE_H
 #define NF_D3DX_XFILE_SAVE_H
 
+#include "d3dx/patch/patches.h"
 #include "d3dx/xfile/objects.h"
 
 typedef struct nf_x_saver {
@@ -20,6 +21,11 @@ bool nf_x_proceed(nf_x_saver *saver, HRESULT result);
 nf_x_object *nf_x_emit(nf_x_saver *saver, nf_x_object *parent, nf_x_kind kind, const char *name);
 
 nf_x_object *nf_x_save_mesh(nf_x_saver *saver, nf_x_object *parent, const D3DXMESHCONTAINER *container);
+
+/* The same with these arrays in place of the container's mesh. The shape is null for triangles. */
+nf_x_object *nf_x_save_geometry(nf_x_saver *saver, nf_x_object *parent, const D3DXMESHCONTAINER *container,
+                                const nf_geometry *geometry, const nf_patch_shape *shape);
+
 void nf_x_save_animations(nf_x_saver *saver, ID3DXAnimationController *controller);
 
 #endif

@@ -88,6 +88,24 @@ static void save_set(nf_x_saver *saver, ID3DXKeyframedAnimationSet *set, double 
     }
 }
 
+static void save_compressed(nf_x_saver *saver, ID3DXCompressedAnimationSet *set)
+{
+    ID3DXBuffer *buffer = NULL;
+    if (nf_x_proceed(saver, ID3DXCompressedAnimationSet_GetCompressedData(set, &buffer))) {
+        DWORD size = ID3DXBuffer_GetBufferSize(buffer), words = (DWORD)nf_divide_up(size, sizeof(DWORD));
+        float ticks = (float)ID3DXCompressedAnimationSet_GetSourceTicksPerSecond(set);
+        nf_x_put_dword(&saver->data, size);
+        nf_output_bytes(&saver->data, &ticks, sizeof ticks);
+        nf_x_put_dword(&saver->data, ID3DXCompressedAnimationSet_GetPlaybackType(set));
+        nf_x_put_dword(&saver->data, words);
+        nf_output_bytes(&saver->data, ID3DXBuffer_GetBufferPointer(buffer), size);
+        nf_output_bytes(&saver->data, &(DWORD){0}, words * sizeof(DWORD) - size);
+        nf_x_emit(saver, &saver->file->document->root, NF_X_COMPRESSED_ANIMATION,
+                  ID3DXCompressedAnimationSet_GetName(set));
+    }
+    nf_com_drop(buffer);
+}
+
 void nf_x_save_animations(nf_x_saver *saver, ID3DXAnimationController *controller)
 {
     double ticks = 0;
@@ -95,6 +113,7 @@ void nf_x_save_animations(nf_x_saver *saver, ID3DXAnimationController *controlle
     for (UINT i = ID3DXAnimationController_GetNumAnimationSets(controller); i-- > 0;) {
         ID3DXAnimationSet *set = NULL;
         ID3DXKeyframedAnimationSet *keyframed = NULL;
+        ID3DXCompressedAnimationSet *compressed = NULL;
         if (!nf_x_proceed(saver, ID3DXAnimationController_GetAnimationSet(controller, i, &set))) {
             nf_com_drop(set);
             return;
@@ -102,10 +121,14 @@ void nf_x_save_animations(nf_x_saver *saver, ID3DXAnimationController *controlle
         if (SUCCEEDED(
                 ID3DXAnimationSet_QueryInterface(set, &IID_ID3DXKeyframedAnimationSet, (void **)&keyframed)))
             save_set(saver, keyframed, &ticks);
+        else if (SUCCEEDED(ID3DXAnimationSet_QueryInterface(set, &IID_ID3DXCompressedAnimationSet,
+                                                            (void **)&compressed)))
+            save_compressed(saver, compressed);
         else
             nf_log(NF_LOG_ERROR, "%s: animation set %u is left out: it has no key frames", saver->file->name,
                    i);
         nf_com_drop(keyframed);
+        nf_com_drop(compressed);
         nf_com_drop(set);
     }
 }

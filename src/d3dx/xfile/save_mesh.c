@@ -13,7 +13,8 @@ typedef struct mesh_saver {
     nf_x_saver *saver;
     nf_output *data;
     const D3DXMESHCONTAINER *container;
-    nf_geometry geometry;
+    nf_geometry geometry; /* borrowed */
+    const nf_patch_shape *shape;
     nf_x_object *object;
     uint64_t saved; /* a bit for each element of the vertex */
 } mesh_saver;
@@ -22,7 +23,7 @@ typedef struct mesh_saver {
 static const D3DVERTEXELEMENT9 *claim(mesh_saver *self, BYTE usage, BYTE type)
 {
     const D3DVERTEXELEMENT9 *element = nf_declaration_find(&self->geometry.declaration, usage, 0);
-    if (!element || (element->Type != type && usage != D3DDECLUSAGE_POSITION))
+    if (!element || ((element->Type != type || element->Method) && usage != D3DDECLUSAGE_POSITION))
         return NULL;
     self->saved |= (uint64_t)1 << (element - self->geometry.declaration.elements);
     return element;
@@ -41,10 +42,11 @@ static void put_vectors(mesh_saver *self, const D3DVERTEXELEMENT9 *element, size
 
 static void put_faces(mesh_saver *self)
 {
+    DWORD corners = self->shape ? self->shape->size : 3;
     nf_x_put_dword(self->data, self->geometry.face_count);
     for (size_t i = 0; i < self->geometry.face_count; i++) {
-        nf_x_put_dword(self->data, 3);
-        nf_output_bytes(self->data, self->geometry.indices + 3 * i, 3 * sizeof(DWORD));
+        nf_x_put_dword(self->data, corners);
+        nf_output_bytes(self->data, self->geometry.indices + corners * i, corners * sizeof(DWORD));
     }
 }
 
@@ -74,8 +76,10 @@ static void save_other_elements(mesh_saver *self)
     nf_declaration rest = {0};
     for (DWORD i = 0; i < geometry->declaration.count; i++) {
         const D3DVERTEXELEMENT9 *element = &geometry->declaration.elements[i];
-        if (!(self->saved >> i & 1) && nf_element_size(element->Type))
-            nf_declaration_append(&rest, element->Type, element->Usage, element->UsageIndex);
+        BYTE method = self->shape ? element->Method : D3DDECLMETHOD_DEFAULT;
+        if (!(self->saved >> i & 1) && (nf_element_size(element->Type) || method) &&
+            nf_declaration_append(&rest, element->Type, element->Usage, element->UsageIndex))
+            rest.elements[rest.count - 1].Method = method;
     }
     if (!rest.count)
         return;
@@ -189,10 +193,12 @@ static void save_skin(mesh_saver *self)
     const nf_skin *skin = (nf_skin *)info;
     IDirect3DIndexBuffer9 *indices = NULL;
     DWORD per_vertex = 0, per_face = 0;
-    nf_x_proceed(self->saver, ID3DXMesh_GetIndexBuffer(self->container->MeshData.pMesh, &indices));
     nf_x_proceed(self->saver, ID3DXSkinInfo_GetMaxVertexInfluences(info, &per_vertex));
-    nf_x_proceed(self->saver,
-                 ID3DXSkinInfo_GetMaxFaceInfluences(info, indices, self->geometry.face_count, &per_face));
+    if (self->shape) /* only a bound: the skin can count for triangles alone */
+        per_face = NF_MIN(per_vertex * self->shape->size, skin->bone_count);
+    else if (nf_x_proceed(self->saver, ID3DXMesh_GetIndexBuffer(self->container->MeshData.pMesh, &indices)))
+        nf_x_proceed(self->saver,
+                     ID3DXSkinInfo_GetMaxFaceInfluences(info, indices, self->geometry.face_count, &per_face));
     nf_com_drop(indices);
     nf_output_bytes(self->data, (WORD[]){per_vertex, per_face, skin->bone_count}, 3 * sizeof(WORD));
     nf_x_emit(self->saver, self->object, NF_X_SKIN_HEADER, NULL);
@@ -200,25 +206,37 @@ static void save_skin(mesh_saver *self)
         save_bone(self, &skin->bones[i]);
 }
 
+nf_x_object *nf_x_save_geometry(nf_x_saver *saver, nf_x_object *parent, const D3DXMESHCONTAINER *container,
+                                const nf_geometry *geometry, const nf_patch_shape *shape)
+{
+    mesh_saver self = {saver, &saver->data, container, *geometry, shape};
+    const D3DVERTEXELEMENT9 *position = claim(&self, D3DDECLUSAGE_POSITION, D3DDECLTYPE_FLOAT3);
+    if (!nf_x_proceed(saver, position ? D3D_OK : D3DERR_INVALIDCALL) || !position)
+        return NULL;
+    if (shape)
+        nf_output_bytes(self.data, (DWORD[]){shape->info.PatchType, shape->info.Degree, shape->info.Basis},
+                        sizeof(DWORD[3]));
+    put_vectors(&self, position, sizeof(D3DXVECTOR3), false);
+    put_faces(&self);
+    self.object = nf_x_emit(saver, parent, shape ? NF_X_PATCH_MESH_9 : NF_X_MESH, container->Name);
+    save_usual_elements(&self);
+    save_other_elements(&self);
+    save_materials(&self);
+    if (container->pAdjacency && !shape)
+        save_duplicates(&self);
+    if (container->pSkinInfo && ID3DXSkinInfo_GetNumBones(container->pSkinInfo))
+        save_skin(&self);
+    return SUCCEEDED(saver->result) ? self.object : NULL;
+}
+
 nf_x_object *nf_x_save_mesh(nf_x_saver *saver, nf_x_object *parent, const D3DXMESHCONTAINER *container)
 {
-    mesh_saver self = {saver, &saver->data, container};
-    const D3DVERTEXELEMENT9 *position = NULL;
-    if (nf_x_proceed(saver, container->MeshData.Type == D3DXMESHTYPE_PATCHMESH ? E_NOTIMPL : D3D_OK) &&
-        nf_x_proceed(saver, nf_geometry_read(&self.geometry, container->MeshData.pMesh)))
-        position = claim(&self, D3DDECLUSAGE_POSITION, D3DDECLTYPE_FLOAT3);
-    if (position) {
-        put_vectors(&self, position, sizeof(D3DXVECTOR3), false);
-        put_faces(&self);
-        self.object = nf_x_emit(saver, parent, NF_X_MESH, container->Name);
-        save_usual_elements(&self);
-        save_other_elements(&self);
-        save_materials(&self);
-        if (container->pAdjacency)
-            save_duplicates(&self);
-        if (container->pSkinInfo && ID3DXSkinInfo_GetNumBones(container->pSkinInfo))
-            save_skin(&self);
-    }
-    nf_geometry_free(&self.geometry);
-    return nf_x_proceed(saver, position ? D3D_OK : D3DERR_INVALIDCALL) ? self.object : NULL;
+    nf_patches faces;
+    bool patches = container->MeshData.Type == D3DXMESHTYPE_PATCHMESH;
+    nf_x_proceed(saver, patches ? nf_patches_read(&faces, container->MeshData.pPatchMesh)
+                                : nf_geometry_read(&faces.net, container->MeshData.pMesh));
+    nf_x_object *object =
+        nf_x_save_geometry(saver, parent, container, &faces.net, patches ? &faces.shape : NULL);
+    nf_geometry_free(&faces.net);
+    return object;
 }

@@ -100,6 +100,23 @@ static HRESULT with_normals(IDirect3DDevice9 *device, ID3DXMesh *mesh, ID3DXMesh
     return FAILED(hr) ? hr : D3DXComputeNormals((ID3DXBaseMesh *)*out, NULL);
 }
 
+/* As finely as keeps the model near a quarter of a million cells, up to 8 segments a side. */
+static HRESULT tessellate(IDirect3DDevice9 *device, ID3DXPatchMesh *patches, ID3DXMesh **out)
+{
+    float segments = fminf(512 / sqrtf((float)ID3DXPatchMesh_GetNumPatches(patches)), 8);
+    D3DVERTEXELEMENT9 input[MAX_FVF_DECL_SIZE], output[MAX_FVF_DECL_SIZE];
+    DWORD faces, vertices;
+    ID3DXMesh *mesh = NULL;
+    ID3DXPatchMesh_GetDeclaration(patches, input);
+    HRESULT hr = ID3DXPatchMesh_GetTessSize(patches, segments, FALSE, &faces, &vertices);
+    if (SUCCEEDED(hr) && SUCCEEDED(hr = D3DXGenerateOutputDecl(output, input)))
+        hr = D3DXCreateMesh(faces, vertices, D3DXMESH_MANAGED | D3DXMESH_32BIT, output, device, &mesh);
+    if (SUCCEEDED(hr) && SUCCEEDED(hr = ID3DXPatchMesh_Tessellate(patches, segments, mesh)))
+        hr = with_normals(device, mesh, out);
+    nf_com_drop(mesh);
+    return hr;
+}
+
 static HRESULT prepare_skin(nf_model_part *part, ID3DXSkinInfo *skin)
 {
     ID3DXMesh *mesh = part->container.MeshData.pMesh;
@@ -143,10 +160,12 @@ static HRESULT WINAPI create_part(ID3DXAllocateHierarchy *allocator, const char 
     if (!part)
         return E_OUTOFMEMORY;
     part->container.MeshData.Type = D3DXMESHTYPE_MESH;
-    HRESULT hr = with_normals(self->device, data->pMesh, &part->container.MeshData.pMesh);
+    bool patches = data->Type == D3DXMESHTYPE_PATCHMESH;
+    HRESULT hr = patches ? tessellate(self->device, data->pPatchMesh, &part->container.MeshData.pMesh)
+                         : with_normals(self->device, data->pMesh, &part->container.MeshData.pMesh);
     if (SUCCEEDED(hr))
         hr = make_surfaces(self, part, materials, count);
-    if (SUCCEEDED(hr) && skin)
+    if (SUCCEEDED(hr) && skin && !patches)
         hr = prepare_skin(part, skin);
     if (FAILED(hr))
         destroy_part(allocator, &part->container);

@@ -1,0 +1,44 @@
+/* The keys of an animation set as plain arrays, and their compressed form (docs/x-files.md). */
+#ifndef NF_D3DX_ANIMATION_KEYS_H
+#define NF_D3DX_ANIMATION_KEYS_H
+
+#include "base/file.h"
+#include "d3dx/animation/pose.h"
+
+#include <ninefold/error.h>
+
+typedef enum nf_channel_kind { NF_SCALE, NF_ROTATION, NF_TRANSLATION, NF_CHANNEL_COUNT } nf_channel_kind;
+
+/* Every kind of key starts with its time, in ticks. */
+typedef struct nf_channel {
+    uint8_t *keys;
+    UINT count;
+    size_t key_size;
+} nf_channel;
+
+typedef struct nf_animation {
+    char *name;
+    nf_channel channels[NF_CHANNEL_COUNT];
+} nf_animation;
+
+static inline float nf_channel_time(const nf_channel *channel, UINT index)
+{
+    return *(const float *)(channel->keys + index * channel->key_size);
+}
+
+/* Writes the vector or the rotation that playing straight from one key to another has at a tick. */
+void nf_channel_blend(const nf_channel *channel, UINT first, UINT second, double tick, void *value);
+
+/* `lossiness` is from 0 to 1. */
+HRESULT nf_animations_compress(const nf_animation *animations, UINT count, float lossiness,
+                               ID3DXBuffer **out);
+
+/* Whatever this returns, the array and what it holds are the caller's to free. D3DXERR_INVALIDDATA comes with
+ * an error. */
+HRESULT nf_animations_expand(nf_bytes data, nf_animation **animations, UINT *count, nf_error *error);
+
+/* D3DXCreateCompressedAnimationSet without callbacks, handing back what is wrong with the data. */
+HRESULT nf_compressed_set_create(const char *name, double ticks_per_second, D3DXPLAYBACK_TYPE playback,
+                                 ID3DXBuffer *data, ID3DXAnimationSet **out, nf_error *error);
+
+#endif

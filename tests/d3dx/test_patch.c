@@ -1,0 +1,493 @@
+/* Patches and their tessellation, against closed formulas and D3DX's own curve functions. */
+#include "d3dx/meshes.h"
+
+#include "base/checked.h"
+#include "base/random.h"
+#include "support/log.h"
+
+#include <string.h>
+
+/* Positions, with normals, (u, v) and the slope along u made by the tessellator. */
+static const D3DVERTEXELEMENT9 GENERATED[] = {
+    {0, 0, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_DEFAULT, D3DDECLUSAGE_POSITION},
+    {0, 0, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_CROSSUV, D3DDECLUSAGE_NORMAL},
+    {0, 0, D3DDECLTYPE_UNUSED, D3DDECLMETHOD_UV, D3DDECLUSAGE_TEXCOORD},
+    {0, 0, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_PARTIALU, D3DDECLUSAGE_TANGENT},
+    {0, 0, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_PARTIALV, D3DDECLUSAGE_BINORMAL},
+    D3DDECL_END()};
+static const D3DVERTEXELEMENT9 PLAIN[] = {{0, 0, D3DDECLTYPE_FLOAT3}, D3DDECL_END()};
+
+/* For each step of the spiral, the point's number in a 4 x 4 grid. */
+static const WORD SPIRAL[16] = {0, 1, 2, 3, 7, 11, 15, 14, 13, 12, 8, 4, 5, 6, 10, 9};
+
+static void assert_vector(nf_vec3 actual, nf_vec3 expected, double tolerance)
+{
+    assert_near(nf_vec3_length(nf_vec3_subtract(actual, expected)), 0, tolerance);
+}
+
+static ID3DXMesh *make_room(IDirect3DDevice9 *device, DWORD faces, DWORD vertices,
+                            const D3DVERTEXELEMENT9 *input)
+{
+    D3DVERTEXELEMENT9 output[MAX_FVF_DECL_SIZE];
+    ID3DXMesh *mesh;
+    assert_ok(D3DXGenerateOutputDecl(output, input));
+    assert_ok(D3DXCreateMesh(faces, vertices, D3DXMESH_MANAGED, output, device, &mesh));
+    return mesh;
+}
+
+/* One patch of either kind, with the elements GENERATED. */
+static nf_geometry tessellate_one(IDirect3DDevice9 *device, const nf_vec3 *points, UINT count,
+                                  const float *segments, const D3DRECTPATCH_INFO *rectangle,
+                                  const D3DTRIPATCH_INFO *triangle)
+{
+    IDirect3DVertexBuffer9 *buffer;
+    void *data;
+    DWORD faces, vertices;
+    assert_ok(IDirect3DDevice9_CreateVertexBuffer(device, count * sizeof *points, 0, 0, D3DPOOL_MANAGED,
+                                                  &buffer, NULL));
+    assert_ok(IDirect3DVertexBuffer9_Lock(buffer, 0, 0, &data, 0));
+    memcpy(data, points, count * sizeof *points);
+    assert_ok(IDirect3DVertexBuffer9_Unlock(buffer));
+    assert_ok((rectangle ? D3DXRectPatchSize : D3DXTriPatchSize)(segments, &faces, &vertices));
+    ID3DXMesh *mesh = make_room(device, faces, vertices, GENERATED);
+    assert_ok(rectangle ? D3DXTessellateRectPatch(buffer, segments, GENERATED, rectangle, mesh)
+                        : D3DXTessellateTriPatch(buffer, segments, GENERATED, triangle, mesh));
+    nf_geometry geometry = test_mesh_read(mesh);
+    nf_com_drop(mesh);
+    nf_com_drop(buffer);
+    return geometry;
+}
+
+static void scatter(nf_vec3 *points, size_t count, uint64_t seed)
+{
+    nf_random random = {seed};
+    for (size_t i = 0; i < 3 * count; i++)
+        (&points->x)[i] = nf_random_between(&random, -1, 1);
+}
+
+/* De Casteljau's construction, de Boor's, or D3DX's spline. */
+static nf_vec3 on_curve(D3DBASISTYPE basis, int degree, const nf_vec3 *points, int count, float t)
+{
+    int span = NF_CLAMP((int)(t * (count - degree)), 0, count - degree - 1);
+    nf_vec3 work[6];
+    t = t * (count - degree) - span;
+    memcpy(work, points + span, (degree + 1) * sizeof *work);
+    if (basis == D3DBASIS_CATMULL_ROM)
+        return *D3DXVec3CatmullRom(&work[5], &work[0], &work[1], &work[2], &work[3], t);
+    for (int left = degree; left > 0; left--)
+        for (int i = 0; i < left; i++)
+            D3DXVec3Lerp(&work[i], &work[i], &work[i + 1],
+                         basis == D3DBASIS_BEZIER ? t : (t + left - 1 - i) / left);
+    return work[0];
+}
+
+static nf_vec3 on_rectangle(const D3DRECTPATCH_INFO *info, const nf_vec3 *points, float u, float v)
+{
+    nf_vec3 column[8];
+    for (UINT row = 0; row < info->Height; row++)
+        column[row] = on_curve(info->Basis, info->Degree,
+                               points + (info->StartVertexOffsetHeight + row) * info->Stride +
+                                   info->StartVertexOffsetWidth,
+                               (int)info->Width, u);
+    return on_curve(info->Basis, info->Degree, column, (int)info->Height, v);
+}
+
+/* The rows grow from the first corner. u leads to the last point, and v to the first of the last row. */
+static nf_vec3 on_triangle(int degree, const nf_vec3 *points, float u, float v)
+{
+    nf_vec3 work[21];
+    memcpy(work, points, (degree + 1) * (degree + 2) / 2 * sizeof *work);
+    for (int rows = degree; rows > 0; rows--)
+        for (int row = 0, i = 0; row < rows; row++)
+            for (int place = 0; place <= row; place++, i++)
+                D3DXVec3BaryCentric(&work[i], &work[i], &work[i + row + 2], &work[i + row + 1], u, v);
+    return work[0];
+}
+
+static nf_vec3 on_either(const D3DRECTPATCH_INFO *rectangle, int degree, const nf_vec3 *points, float u,
+                         float v)
+{
+    return rectangle ? on_rectangle(rectangle, points, u, v) : on_triangle(degree, points, u, v);
+}
+
+/* Slopes are compared with central differences. */
+static void assert_follows(nf_geometry geometry, const D3DRECTPATCH_INFO *rectangle, int degree,
+                           const nf_vec3 *points)
+{
+    const float h = 1e-3f;
+    for (DWORD i = 0; i < geometry.vertex_count; i++) {
+        nf_vec3 at = test_mesh_element(&geometry, i, D3DDECLUSAGE_TEXCOORD), slopes[2];
+        assert_vector(test_mesh_element(&geometry, i, D3DDECLUSAGE_POSITION),
+                      on_either(rectangle, degree, points, at.x, at.y), 1e-5);
+        for (int axis = 0; axis < 2; axis++) {
+            float du = axis ? 0 : h, dv = h - du;
+            slopes[axis] =
+                test_mesh_element(&geometry, i, axis ? D3DDECLUSAGE_BINORMAL : D3DDECLUSAGE_TANGENT);
+            nf_vec3 change = nf_vec3_subtract(on_either(rectangle, degree, points, at.x + du, at.y + dv),
+                                              on_either(rectangle, degree, points, at.x - du, at.y - dv));
+            assert_vector(slopes[axis], nf_vec3_scale(change, 0.5f / h), 0.01);
+        }
+        assert_vector(test_mesh_element(&geometry, i, D3DDECLUSAGE_NORMAL),
+                      nf_vec3_normalize(nf_vec3_cross(slopes[0], slopes[1])), 1e-4);
+    }
+    nf_geometry_free(&geometry);
+}
+
+TEST(every_basis_and_degree_gives_its_surface_and_slopes)
+{
+    static const D3DRECTPATCH_INFO RECTANGLES[] = {
+        {0, 0, 2, 2, 2, D3DBASIS_BEZIER, 1},     {0, 0, 3, 3, 3, D3DBASIS_BEZIER, 2},
+        {1, 2, 4, 4, 7, D3DBASIS_BEZIER, 3},     {0, 0, 6, 6, 6, D3DBASIS_BEZIER, 5},
+        {0, 0, 2, 2, 2, D3DBASIS_BSPLINE, 1},    {0, 0, 4, 3, 4, D3DBASIS_BSPLINE, 2},
+        {1, 0, 6, 5, 8, D3DBASIS_BSPLINE, 3},    {0, 1, 7, 6, 7, D3DBASIS_BSPLINE, 5},
+        {0, 0, 6, 5, 6, D3DBASIS_CATMULL_ROM, 3}};
+    IDirect3DDevice9 *device = test_mesh_device();
+    nf_vec3 points[64];
+    scatter(points, NF_COUNT(points), 1);
+    for (const D3DRECTPATCH_INFO *info = RECTANGLES; info < RECTANGLES + NF_COUNT(RECTANGLES); info++)
+        assert_follows(tessellate_one(device, points, 64, (float[]){7, 5, 7, 5}, info, NULL), info, 0,
+                       points);
+    for (UINT degree = 1; degree <= 5; degree++) {
+        D3DTRIPATCH_INFO info = {3, (degree + 1) * (degree + 2) / 2, D3DBASIS_BEZIER, degree};
+        assert_follows(tessellate_one(device, points, 64, (float[]){6, 6, 6}, NULL, &info), NULL, (int)degree,
+                       points + 3);
+    }
+    test_device_release(device);
+}
+
+TEST(sizes_are_those_of_a_grid)
+{
+    DWORD faces, vertices;
+    assert_ok(D3DXRectPatchSize((float[]){4, 3, 4, 3.9f}, &faces, &vertices));
+    assert_true(faces == 24 && vertices == 20);
+    assert_ok(D3DXTriPatchSize((float[]){4, 4, 4}, &faces, &vertices));
+    assert_true(faces == 16 && vertices == 15);
+    assert_ok(D3DXTriPatchSize((float[]){0.5f, 1, 1}, &faces, &vertices));
+    assert_true(faces == 1 && vertices == 3);
+    test_log log = test_log_begin();
+    assert_int_equal(D3DXTriPatchSize((float[]){1, 5000, 1}, &faces, &vertices), D3DERR_INVALIDCALL);
+    test_log_expect(log, "cannot have 5000 segments");
+}
+
+TEST(any_mix_of_segments_covers_a_patch_once)
+{
+    static const nf_vec3 SQUARE[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}}, TRIANGLE[] = {{0, 0}, {0, 1}, {1, 0}};
+    IDirect3DDevice9 *device = test_mesh_device();
+    nf_random random = {2};
+    for (int round = 0; round < 600; round++) {
+        bool square = round % 2;
+        float segments[4];
+        for (int side = 0; side < 4; side++)
+            segments[side] = 1 + nf_random_below(&random, 2 + round / 50);
+        nf_geometry mesh =
+            tessellate_one(device, square ? SQUARE : TRIANGLE, 3 + square, segments,
+                           square ? &(D3DRECTPATCH_INFO){0, 0, 2, 2, 2, D3DBASIS_BEZIER, 1} : NULL,
+                           &(D3DTRIPATCH_INFO){0, 3, D3DBASIS_BEZIER, 1});
+        double area = 0;
+        for (const DWORD *face = mesh.indices; face < mesh.indices + 3 * mesh.face_count; face += 3) {
+            float twice =
+                nf_triangle_normal(test_mesh_element(&mesh, face[0], 0), test_mesh_element(&mesh, face[1], 0),
+                                   test_mesh_element(&mesh, face[2], 0))
+                    .z;
+            assert_true(twice > 1e-4f);
+            area += twice / 2;
+        }
+        assert_near(area, square ? 1 : 0.5, 1e-5);
+        int on_sides[4] = {0};
+        for (DWORD i = 0; i < mesh.vertex_count; i++) {
+            nf_vec3 at = test_mesh_element(&mesh, i, D3DDECLUSAGE_POSITION);
+            on_sides[0] += at.y == 0;
+            on_sides[1] += fabsf(at.x + (square ? 0 : at.y) - 1) < 1e-6f;
+            on_sides[2] += square ? at.y == 1 : at.x == 0;
+            on_sides[3] += at.x == 0;
+        }
+        for (int side = 0; side < 3 + square; side++)
+            assert_int_equal(on_sides[side], segments[side] + 1);
+        nf_geometry_free(&mesh);
+    }
+    test_device_release(device);
+}
+
+/* Patch meshes */
+
+enum { AROUND = 8, ACROSS = 4 };
+
+/* A torus of B-spline patches about the z axis, whose attributes alternate. */
+static ID3DXPatchMesh *make_ring(IDirect3DDevice9 *device)
+{
+    ID3DXPatchMesh *patches;
+    nf_vec3 *points;
+    WORD *indices;
+    DWORD *attributes, count = AROUND * ACROSS;
+    assert_ok(D3DXCreatePatchMesh(&(D3DXPATCHINFO){D3DXPATCHMESH_RECT, D3DDEGREE_CUBIC, D3DBASIS_BSPLINE},
+                                  count, count, 0, PLAIN, device, &patches));
+    assert_int_equal(ID3DXPatchMesh_GetControlVerticesPerPatch(patches), 16);
+    assert_ok(ID3DXPatchMesh_LockVertexBuffer(patches, 0, (void **)&points));
+    assert_ok(ID3DXPatchMesh_LockIndexBuffer(patches, 0, (void **)&indices));
+    assert_ok(ID3DXPatchMesh_LockAttributeBuffer(patches, 0, &attributes));
+    for (DWORD i = 0; i < count; i++) {
+        float a = 2 * D3DX_PI * (i % AROUND) / AROUND, b = 2 * D3DX_PI * (int)(i / AROUND) / ACROSS;
+        float reach = 1.4f + 0.6f * cosf(b);
+        points[i] = (nf_vec3){reach * cosf(a), reach * sinf(a), 0.6f * sinf(b)};
+        attributes[i] = i % 2;
+        for (int step = 0; step < 16; step++)
+            *indices++ = (i + SPIRAL[step] % 4) % AROUND + (i / AROUND + SPIRAL[step] / 4) % ACROSS * AROUND;
+    }
+    assert_ok(ID3DXPatchMesh_UnlockAttributeBuffer(patches));
+    assert_ok(ID3DXPatchMesh_UnlockIndexBuffer(patches));
+    assert_ok(ID3DXPatchMesh_UnlockVertexBuffer(patches));
+    return patches;
+}
+
+static ID3DXMesh *tessellate(IDirect3DDevice9 *device, ID3DXPatchMesh *patches, float segments)
+{
+    D3DVERTEXELEMENT9 input[MAX_FVF_DECL_SIZE];
+    DWORD faces, vertices;
+    assert_ok(ID3DXPatchMesh_GetDeclaration(patches, input));
+    assert_ok(ID3DXPatchMesh_GetTessSize(patches, segments, FALSE, &faces, &vertices));
+    ID3DXMesh *mesh = make_room(device, faces, vertices, input);
+    assert_ok(ID3DXPatchMesh_Tessellate(patches, segments, mesh));
+    return mesh;
+}
+
+TEST(neighbouring_patches_share_their_vertices_or_at_least_their_positions)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXPatchMesh *ring = make_ring(device), *lit;
+    ID3DXMesh *shared = tessellate(device, ring, 5);
+    assert_int_equal(ID3DXMesh_GetNumFaces(shared), AROUND * ACROSS * 50);
+    assert_int_equal(ID3DXMesh_GetNumVertices(shared), AROUND * ACROSS * 25);
+    assert_int_equal(test_mesh_open_edges(shared), 0);
+    assert_true(test_mesh_volume(shared) > 0);
+
+    /* A cubic B-spline starts at (a + 4b + c) / 6 of its first three points. */
+    nf_geometry geometry = test_mesh_read(shared);
+    float reach = 1.4f * (4 + 2 * cosf(D3DX_PI / 4)) / 6 * sqrtf(0.5f);
+    assert_vector(test_mesh_element(&geometry, 0, D3DDECLUSAGE_POSITION), (nf_vec3){reach, reach, 0.4f},
+                  1e-6);
+    nf_geometry_free(&geometry);
+
+    assert_ok(ID3DXPatchMesh_CloneMesh(ring, 0, GENERATED, &lit));
+    ID3DXMesh *apart = tessellate(device, lit, 5);
+    assert_int_equal(ID3DXMesh_GetNumVertices(apart), AROUND * ACROSS * 36);
+    assert_int_equal(test_mesh_open_edges(apart), 0);
+    assert_near(test_mesh_volume(apart), test_mesh_volume(shared), 1e-5);
+
+    test_log log = test_log_begin();
+    assert_int_equal(ID3DXPatchMesh_Tessellate(lit, 5, shared), D3DERR_INVALIDCALL);
+    test_log_expect(log, "needs a mesh of 1600 faces and 1152 vertices");
+    void *objects[] = {ring, lit, shared, apart};
+    for (size_t i = 0; i < NF_COUNT(objects); i++)
+        nf_com_drop(objects[i]);
+    test_device_release(device);
+}
+
+TEST(optimising_sorts_the_patches_and_keeps_the_surface)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXPatchMesh *ring = make_ring(device);
+    ID3DXMesh *before = tessellate(device, ring, 2);
+    assert_ok(ID3DXPatchMesh_GenerateAdjacency(ring, 1e-5f));
+    assert_ok(ID3DXPatchMesh_Optimize(ring, 0));
+    ID3DXMesh *after = tessellate(device, ring, 2);
+    nf_geometry geometry = test_mesh_read(after);
+    for (DWORD face = 0; face < geometry.face_count; face++)
+        assert_int_equal(geometry.attributes[face], face >= geometry.face_count / 2);
+    assert_near(test_mesh_volume(after), test_mesh_volume(before), 1e-5);
+    nf_geometry_free(&geometry);
+    nf_com_drop(before);
+    nf_com_drop(after);
+    nf_com_drop(ring);
+    test_device_release(device);
+}
+
+TEST(adaptive_tessellation_is_finer_near_the_eye_and_has_no_cracks)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXPatchMesh *ring = make_ring(device);
+    ID3DXMesh *mesh = tessellate(device, ring, 8);
+    assert_ok(ID3DXPatchMesh_TessellateAdaptive(ring, &(D3DXVECTOR4){1, 0, 0, 2.5f}, 8, 1, mesh));
+    nf_geometry geometry = test_mesh_read(mesh);
+    DWORD *adjacency = test_mesh_adjacency(mesh, -1), counts[2] = {0};
+    for (DWORD corner = 0; corner < 3 * geometry.face_count; corner += 3) {
+        if (geometry.indices[corner] == geometry.indices[corner + 1])
+            continue;
+        counts[test_mesh_element(&geometry, geometry.indices[corner], D3DDECLUSAGE_POSITION).x > 0]++;
+        for (int side = 0; side < 3; side++)
+            assert_int_not_equal(adjacency[corner + side], NF_NONE);
+    }
+    assert_true(counts[1] > 0 && counts[0] > 4 * counts[1]);
+
+    /* At a depth of 2 everywhere, every side has half the most. */
+    ID3DXMesh *even = tessellate(device, ring, 4);
+    assert_ok(ID3DXPatchMesh_TessellateAdaptive(ring, &(D3DXVECTOR4){0, 0, 0, 2}, 8, 1, mesh));
+    assert_near(test_mesh_volume(mesh), test_mesh_volume(even), 1e-9);
+    nf_free(adjacency);
+    nf_geometry_free(&geometry);
+    nf_com_drop(even);
+    nf_com_drop(mesh);
+    nf_com_drop(ring);
+    test_device_release(device);
+}
+
+TEST(validation_counts_repeats_and_names_missing_vertices)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXPatchMesh *ring = make_ring(device);
+    ID3DXBuffer *messages;
+    DWORD vertices, patches;
+    WORD *indices;
+    assert_ok(D3DXValidPatchMesh(ring, &vertices, &patches, &messages));
+    assert_true(!vertices && !patches && !messages);
+    assert_ok(ID3DXPatchMesh_LockIndexBuffer(ring, 0, (void **)&indices));
+    indices[1] = indices[2] = indices[0];
+    indices[16 * 5 + 3] = 99;
+    assert_ok(ID3DXPatchMesh_UnlockIndexBuffer(ring));
+    assert_int_equal(D3DXValidPatchMesh(ring, &vertices, &patches, &messages), (HRESULT)D3DXERR_INVALIDMESH);
+    assert_true(vertices == 2 && patches == 1);
+    assert_string_equal(ID3DXBuffer_GetBufferPointer(messages),
+                        "Face 5 uses vertex 99, which does not exist.\n");
+    test_log log = test_log_begin();
+    assert_int_equal(ID3DXPatchMesh_GetTessSize(ring, 2, FALSE, &patches, &vertices),
+                     (HRESULT)D3DXERR_INVALIDMESH);
+    test_log_expect(log, "face 5 of a mesh uses vertex 99");
+    nf_com_drop(messages);
+    nf_com_drop(ring);
+    test_device_release(device);
+}
+
+/* A unit square that looks its own x and y up in a 2 x 1 map of 0 and 1, whose mip level holds 0.2. */
+TEST(a_displacement_map_is_looked_up_with_its_filters)
+{
+    static const D3DVERTEXELEMENT9 LOOKUP[] = {
+        {0, 0, D3DDECLTYPE_FLOAT3},
+        {0, 0, D3DDECLTYPE_FLOAT2, D3DDECLMETHOD_LOOKUP, D3DDECLUSAGE_SAMPLE},
+        D3DDECL_END()};
+    static const struct {
+        D3DTEXTUREFILTERTYPE filter;
+        D3DTEXTUREADDRESS wrap;
+        float depth, values[5];
+    } CASES[] = {{D3DTEXF_POINT, D3DTADDRESS_WRAP, 1, {0, 0, 1, 1, 0}},
+                 {D3DTEXF_LINEAR, D3DTADDRESS_WRAP, 1, {0.5f, 0, 0.5f, 1, 0.5f}},
+                 {D3DTEXF_LINEAR, D3DTADDRESS_MIRROR, 1, {0, 0, 0.5f, 1, 1}},
+                 {D3DTEXF_LINEAR, D3DTADDRESS_CLAMP, 2, {0.2f, 0.2f, 0.2f, 0.2f, 0.2f}}};
+    IDirect3DDevice9 *device = test_mesh_device();
+    IDirect3DTexture9 *map;
+    ID3DXPatchMesh *square;
+    D3DLOCKED_RECT locked;
+    void *data;
+    assert_ok(IDirect3DDevice9_CreateTexture(device, 2, 1, 2, 0, D3DFMT_L8, D3DPOOL_MANAGED, &map, NULL));
+    for (UINT level = 0; level < 2; level++) {
+        assert_ok(IDirect3DTexture9_LockRect(map, level, &locked, NULL, 0));
+        memcpy(locked.pBits, (BYTE[]){level ? 51 : 0, 255}, 2 - level);
+        assert_ok(IDirect3DTexture9_UnlockRect(map, level));
+    }
+    assert_ok(D3DXCreatePatchMesh(&(D3DXPATCHINFO){D3DXPATCHMESH_RECT, D3DDEGREE_LINEAR}, 1, 4, 0, LOOKUP,
+                                  device, &square));
+    assert_ok(ID3DXPatchMesh_LockVertexBuffer(square, 0, &data));
+    memcpy(data, (nf_vec3[]){{0, 0}, {1, 0}, {1, 1}, {0, 1}}, sizeof(nf_vec3[4]));
+    assert_ok(ID3DXPatchMesh_UnlockVertexBuffer(square));
+    assert_ok(ID3DXPatchMesh_LockIndexBuffer(square, 0, &data));
+    memcpy(data, (WORD[]){0, 1, 2, 3}, sizeof(WORD[4]));
+    assert_ok(ID3DXPatchMesh_UnlockIndexBuffer(square));
+    ID3DXMesh *mesh = tessellate(device, square, 4);
+    for (size_t i = 0; i < NF_COUNT(CASES); i++) {
+        assert_ok(ID3DXPatchMesh_SetDisplaceParam(square, (IDirect3DBaseTexture9 *)map, CASES[i].filter,
+                                                  CASES[i].filter, D3DTEXF_LINEAR, CASES[i].wrap, 0));
+        assert_ok(
+            ID3DXPatchMesh_TessellateAdaptive(square, &(D3DXVECTOR4){0, 0, 0, CASES[i].depth}, 4, 1, mesh));
+        nf_geometry geometry = test_mesh_read(mesh);
+        for (DWORD vertex = 0; vertex < geometry.vertex_count; vertex++)
+            assert_near(
+                test_mesh_element(&geometry, vertex, D3DDECLUSAGE_SAMPLE).x,
+                CASES[i].values[(int)(4 * test_mesh_element(&geometry, vertex, D3DDECLUSAGE_POSITION).x)],
+                1e-6);
+        nf_geometry_free(&geometry);
+    }
+    nf_com_drop(map);
+    nf_com_drop(mesh);
+    nf_com_drop(square);
+    test_device_release(device);
+}
+
+/* N-patches */
+
+TEST(an_octahedron_swells_by_the_formulas_for_curved_triangles)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXMesh *octahedron, *round;
+    ID3DXBuffer *adjacency;
+    assert_ok(D3DXCreateSphere(device, 1, 4, 2, &octahedron, NULL));
+    assert_ok(D3DXTessellateNPatches(octahedron, NULL, 6, TRUE, &round, &adjacency));
+    assert_int_equal(ID3DXMesh_GetNumFaces(round), 8 * 36);
+    assert_int_equal(ID3DXMesh_GetNumVertices(round), 4 * 36 + 2);
+    DWORD *found = test_mesh_adjacency(round, 0);
+    assert_memory_equal(ID3DXBuffer_GetBufferPointer(adjacency), found, 8 * 36 * sizeof(DWORD[3]));
+
+    /* An edge's handles are (1, 1/3) and (1/3, 1), so its middle is at 5/8. The inner control point is at
+     * 1/2 on each axis, and a face's middle at (1 + 3 * 8/3 + 6 * 1/2) / 27. */
+    nf_geometry geometry = test_mesh_read(round);
+    int edges = 0, faces = 0;
+    for (DWORD i = 0; i < geometry.vertex_count; i++) {
+        nf_vec3 at = test_mesh_element(&geometry, i, D3DDECLUSAGE_POSITION);
+        nf_vec3 normal = test_mesh_element(&geometry, i, D3DDECLUSAGE_NORMAL);
+        assert_near(nf_vec3_length(normal), 1, 1e-6);
+        if (fabsf(at.x - at.y) > 1e-6f || at.x < 0.1f)
+            continue;
+        if (fabsf(at.z) < 1e-6f) {
+            assert_near(at.x, 5.0 / 8, 1e-6);
+            assert_vector(normal, nf_vec3_normalize(at), 1e-6);
+            edges++;
+        } else if (fabsf(at.z - at.x) < 1e-6f) {
+            assert_near(at.x, 12.0 / 27, 1e-6);
+            faces++;
+        }
+    }
+    assert_true(edges == 1 && faces == 1);
+
+    /* A third of the way along, the quadratic normal weighs its ends and their mean 4 : 4 : 1. */
+    nf_vec3 from = test_mesh_element(&geometry, 0, D3DDECLUSAGE_NORMAL),
+            to = test_mesh_element(&geometry, 6, D3DDECLUSAGE_NORMAL);
+    nf_vec3 sum =
+        nf_vec3_add_scaled(nf_vec3_add_scaled(to, from, 4), nf_vec3_normalize(nf_vec3_add(from, to)), 4);
+    assert_vector(test_mesh_element(&geometry, 2, D3DDECLUSAGE_NORMAL), nf_vec3_normalize(sum), 1e-6);
+
+    ID3DXPatchMesh *patches;
+    assert_ok(D3DXCreateNPatchMesh(octahedron, &patches));
+    ID3DXMesh *linear = tessellate(device, patches, 6);
+    assert_near(test_mesh_volume(linear), test_mesh_volume(round), 1e-9);
+    nf_geometry_free(&geometry);
+    geometry = test_mesh_read(linear);
+    assert_vector(test_mesh_element(&geometry, 2, D3DDECLUSAGE_NORMAL),
+                  nf_vec3_normalize(nf_vec3_add_scaled(to, from, 2)), 1e-6);
+    nf_geometry_free(&geometry);
+    nf_free(found);
+    void *objects[] = {octahedron, round, adjacency, patches, linear};
+    for (size_t i = 0; i < NF_COUNT(objects); i++)
+        nf_com_drop(objects[i]);
+    test_device_release(device);
+}
+
+TEST(creases_stay_closed_and_one_segment_changes_nothing)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXMesh *can, *finer, *same, *bare;
+    ID3DXBuffer *adjacency;
+    assert_ok(D3DXCreateCylinder(device, 1, 1, 2, 6, 1, &can, &adjacency));
+    assert_ok(D3DXTessellateNPatches(can, ID3DXBuffer_GetBufferPointer(adjacency), 4, FALSE, &finer, NULL));
+    assert_int_equal(test_mesh_open_edges(finer), 0);
+    assert_true(test_mesh_volume(finer) > 1.05 * test_mesh_volume(can) &&
+                test_mesh_volume(finer) < 2 * D3DX_PI);
+    assert_ok(D3DXTessellateNPatches(can, NULL, 1, FALSE, &same, NULL));
+    assert_int_equal(ID3DXMesh_GetNumVertices(same), ID3DXMesh_GetNumVertices(can));
+    assert_near(test_mesh_volume(same), test_mesh_volume(can), 1e-9);
+
+    assert_ok(ID3DXMesh_CloneMeshFVF(can, D3DXMESH_MANAGED, D3DFVF_XYZ, device, &bare));
+    test_log log = test_log_begin();
+    assert_int_equal(D3DXTessellateNPatches(bare, NULL, 2, FALSE, &finer, NULL), D3DERR_INVALIDCALL);
+    test_log_expect(log, "no normal");
+    void *objects[] = {can, finer, same, bare, adjacency};
+    for (size_t i = 0; i < NF_COUNT(objects); i++)
+        nf_com_drop(objects[i]);
+    test_device_release(device);
+}
