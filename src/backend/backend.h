@@ -175,7 +175,8 @@ typedef struct nf_pipeline_desc {
 
 /* Draws */
 
-/* Colour targets have one size and the depth target is no smaller. All have the same number of samples. */
+/* Colour targets have one size. The depth target may have another, and be the smaller. All have the same
+ * number of samples. */
 typedef struct nf_targets {
     nf_view color[NF_MAX_TARGETS], depth; /* a null image where there is none */
 } nf_targets;

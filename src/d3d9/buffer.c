@@ -2,13 +2,31 @@
 
 #include "d3d9/methods.h"
 
+#include <string.h>
+
 static void destroy(void *object)
 {
     nf_data_buffer *buffer = object;
     nf_backend *backend = buffer->resource.child.device->backend;
     if (buffer->storage)
         backend->release_buffer(backend, buffer->storage);
+    nf_share_close(&buffer->share);
     nf_resource_finish(&buffer->resource);
+}
+
+static bool take_news(nf_data_buffer *buffer)
+{
+    nf_backend *backend = buffer->resource.child.device->backend;
+    uint32_t seen = buffer->seen_version;
+    if (!buffer->share.bytes || buffer->locks || !nf_share_take_news(&buffer->share, 0, &seen))
+        return true;
+    void *start = backend->map_buffer(backend, buffer->storage, NF_MAP_KEEP);
+    if (!start)
+        return false;
+    memcpy(start, buffer->share.bytes, buffer->size);
+    backend->commit_buffer(backend, buffer->storage, 0, buffer->size);
+    buffer->seen_version = seen;
+    return true;
 }
 
 static nf_map_mode map_mode(const nf_data_buffer *buffer, DWORD flags)
@@ -42,9 +60,11 @@ static HRESULT WINAPI lock(void *object, UINT offset, UINT size, void **data, DW
                buffer->size);
 
     nf_map_mode mode = map_mode(buffer, flags);
-    uint8_t *start = device->backend->map_buffer(device->backend, buffer->storage, mode);
+    uint8_t *start =
+        take_news(buffer) ? device->backend->map_buffer(device->backend, buffer->storage, mode) : NULL;
     if (!start)
         return E_OUTOFMEMORY;
+    buffer->mapped = start;
     if (buffer->locks++ == 0) {
         buffer->written_start = buffer->size;
         buffer->written_end = 0;
@@ -58,12 +78,25 @@ static HRESULT WINAPI lock(void *object, UINT offset, UINT size, void **data, DW
     return D3D_OK;
 }
 
-void nf_data_buffer_commit(nf_data_buffer *buffer)
+static void commit(nf_data_buffer *buffer)
 {
     nf_backend *backend = buffer->resource.child.device->backend;
-    if (buffer->written_start < buffer->written_end)
-        backend->commit_buffer(backend, buffer->storage, buffer->written_start,
-                               buffer->written_end - buffer->written_start);
+    UINT start = buffer->written_start, end = buffer->written_end;
+    if (start >= end)
+        return;
+    if (buffer->share.bytes) {
+        memcpy(buffer->share.bytes + start, buffer->mapped + start, end - start);
+        nf_share_announce(&buffer->share, 0, &buffer->seen_version);
+    }
+    backend->commit_buffer(backend, buffer->storage, start, end - start);
+}
+
+void nf_data_buffer_refresh(nf_data_buffer *buffer)
+{
+    if (buffer->locks)
+        commit(buffer);
+    else if (!take_news(buffer))
+        buffer->resource.child.device->backend->lost_work = true;
 }
 
 static HRESULT WINAPI unlock(void *object)
@@ -71,7 +104,7 @@ static HRESULT WINAPI unlock(void *object)
     nf_data_buffer *buffer = object;
     NF_LOCK(buffer->resource.child.device);
     if (buffer->locks && --buffer->locks == 0)
-        nf_data_buffer_commit(buffer);
+        commit(buffer);
     return D3D_OK;
 }
 
@@ -121,7 +154,7 @@ static HRESULT check(const nf_device *device, const char *call, const D3DVERTEXB
     return FAILED(result) ? result : nf_resource_check_size(call, desc->Pool, desc->Size);
 }
 
-static HRESULT create(nf_device *device, D3DVERTEXBUFFER_DESC desc, void **out, const HANDLE *shared)
+static HRESULT create(nf_device *device, D3DVERTEXBUFFER_DESC desc, void **out, HANDLE *shared)
 {
     NF_LOCK(device);
     bool vertices = desc.Type == D3DRTYPE_VERTEXBUFFER;
@@ -129,8 +162,9 @@ static HRESULT create(nf_device *device, D3DVERTEXBUFFER_DESC desc, void **out, 
     if (!out)
         return NF_NULL_ARGUMENT(call);
     *out = NULL;
-    HRESULT result =
-        shared ? nf_resource_refuse_sharing(device, call, D3DERR_NOTAVAILABLE) : check(device, call, &desc);
+    HRESULT result = shared ? nf_share_check(device, call, desc.Pool, D3DERR_NOTAVAILABLE) : D3D_OK;
+    if (SUCCEEDED(result))
+        result = check(device, call, &desc);
     if (FAILED(result))
         return result;
 
@@ -142,10 +176,16 @@ static HRESULT create(nf_device *device, D3DVERTEXBUFFER_DESC desc, void **out, 
     buffer->format = desc.Format;
     buffer->fvf = desc.FVF;
     buffer->storage = device->backend->create_buffer(device->backend, desc.Size);
-    if (!buffer->storage) {
+    result = buffer->storage ? D3D_OK : E_OUTOFMEMORY;
+    if (SUCCEEDED(result) && shared)
+        result =
+            nf_share_open(&buffer->share, call, *shared,
+                          (nf_share_desc){desc.Type, .format = desc.Format, .width = desc.Size}, desc.Size);
+    if (FAILED(result)) {
         nf_child_release(buffer);
-        return E_OUTOFMEMORY;
+        return result;
     }
+    nf_share_hand_out(&buffer->share, shared);
     *out = buffer;
     return D3D_OK;
 }

@@ -2,8 +2,8 @@
 #ifndef NF_D3D9_BUFFER_H
 #define NF_D3D9_BUFFER_H
 
-#include "d3d9/device.h"
 #include "d3d9/resource.h"
+#include "d3d9/share.h"
 
 typedef struct nf_data_buffer {
     nf_resource resource;
@@ -13,6 +13,9 @@ typedef struct nf_data_buffer {
     DWORD fvf;
     uint32_t locks;
     UINT written_start, written_end; /* covers the open locks that may write */
+    const uint8_t *mapped;           /* the start of the storage, while it is locked */
+    nf_share share;
+    uint32_t seen_version;
 } nf_data_buffer;
 
 static inline nf_data_buffer *nf_vertex_buffer_from(IDirect3DVertexBuffer9 *iface)
@@ -25,13 +28,14 @@ static inline nf_data_buffer *nf_index_buffer_from(IDirect3DIndexBuffer9 *iface)
     return (nf_data_buffer *)iface;
 }
 
-void nf_data_buffer_commit(nf_data_buffer *buffer);
+/* Passes on what open locks wrote, or takes what another device did. */
+void nf_data_buffer_refresh(nf_data_buffer *buffer);
 
 /* The storage to name in a draw. Programs do draw from buffers that they have left locked. */
 static inline nf_buffer *nf_data_buffer_prepare(nf_data_buffer *buffer)
 {
-    if (buffer->locks)
-        nf_data_buffer_commit(buffer);
+    if (buffer->locks || buffer->share.bytes)
+        nf_data_buffer_refresh(buffer);
     return buffer->storage;
 }
 

@@ -1,6 +1,7 @@
 /* The device's calls that copy or fill pixels without drawing. */
 #include "base/memory.h"
 #include "d3d9/methods.h"
+#include "d3d9/one_bit.h"
 #include "d3d9/planar.h"
 #include "d3d9/state.h"
 #include "d3d9/support.h"
@@ -44,12 +45,14 @@ static HRESULT check_pair(const nf_device *device, const char *call, const void 
     return D3D_OK;
 }
 
-/* From a lockable level, at `corner`, to a box of another. */
+/* From a level that keeps its memory, at `corner`, to a box of another. */
 static bool copy_from_memory(const nf_surface *source, nf_rect corner, const nf_surface *destination,
                              nf_box box)
 {
     if (!nf_store_download(source->store, source->level))
         return false;
+    if (format_of(source) == &nf_one_bit)
+        return nf_one_bit_combine(source, corner, destination, box.rect, D3DCOMPOSERECTS_COPY);
     if (nf_planar_find(format_of(source)->code)) {
         if (!nf_store_download(destination->store, destination->level))
             return false;
@@ -65,11 +68,60 @@ static bool copy_from_memory(const nf_surface *source, nf_rect corner, const nf_
     return true;
 }
 
-/* Planes are copied only whole. */
+/* Planes are copied only whole, and bits from anywhere in a byte. */
 static bool can_copy(const nf_surface *surface, nf_box box)
 {
+    if (format_of(surface) == &nf_one_bit)
+        return nf_level_holds(surface->level, box);
     return nf_store_fits_blocks(surface->store, surface->level, box) &&
            (!nf_planar_find(format_of(surface)->code) || nf_box_contains(box, surface->level->extent));
+}
+
+/* Replaces one channel, which is depth or stencil. `values` has room for a row of each side. */
+static void merge_depth_row(nf_pixels to, nf_pixels from, uint32_t width, int channel, float (*values)[4])
+{
+    const nf_format *floats = nf_format_find(NF_FORMAT_RGBA_FLOAT);
+    nf_format_convert((nf_pixels){floats, values}, to, width, 1);
+    nf_format_convert((nf_pixels){floats, values + width}, from, width, 1);
+    for (uint32_t x = 0; x < width; x++)
+        values[x][channel] = values[width + x][channel];
+    nf_format_convert(to, (nf_pixels){floats, values}, width, 1);
+}
+
+/* The lockable one of the two surfaces has either depth or stencil, and only that is copied. */
+static bool copy_depth(const nf_surface *from, nf_rect area, const nf_surface *to, nf_rect place)
+{
+    const nf_format *carrier = format_of(from->store->lockable ? from : to);
+    uint32_t width = area.right - area.left;
+    float(*values)[4] = nf_alloc_array(2 * (size_t)width, sizeof *values);
+    bool done =
+        values && nf_store_download(from->store, from->level) && nf_store_download(to->store, to->level);
+    for (int32_t y = 0; done && y < area.bottom - area.top; y++)
+        merge_depth_row(nf_store_pixels(to->store, to->level, place.left, place.top + y, 0),
+                        nf_store_pixels(from->store, from->level, area.left, area.top + y, 0), width,
+                        carrier->depth_bits ? NF_RED : NF_GREEN, values);
+    if (done)
+        nf_store_touch(to->store, to->level, (nf_box){place, 0, 1});
+    nf_free(values);
+    return done;
+}
+
+/* Direct3D 9Ex reads and writes a depth buffer that cannot be locked through a plain surface that can. */
+static HRESULT check_depth_update(const nf_device *device, const nf_surface *from, const nf_surface *to)
+{
+    const nf_surface *carrier = from->store->lockable ? from : to, *buffer = carrier == from ? to : from;
+    if (from->resource.child.device != device || to->resource.child.device != device)
+        return NF_INVALID("UpdateSurface: a resource belongs to another device");
+    if (!carrier->store->lockable || buffer->store->lockable)
+        return NF_INVALID("UpdateSurface: of two depth surfaces, just one must have a lockable format");
+    if (!format_of(carrier)->depth_bits && !format_of(buffer)->stencil_bits)
+        return NF_INVALID("UpdateSurface: format %s has no stencil", format_of(buffer)->name);
+    return D3D_OK;
+}
+
+static bool holds_depth(const nf_surface *surface)
+{
+    return surface && format_of(surface)->kind == NF_KIND_DEPTH;
 }
 
 HRESULT WINAPI nf_device_UpdateSurface(IDirect3DDevice9Ex *self, IDirect3DSurface9 *source, const RECT *rect,
@@ -78,13 +130,17 @@ HRESULT WINAPI nf_device_UpdateSurface(IDirect3DDevice9Ex *self, IDirect3DSurfac
     nf_device *device = nf_device_from(self);
     NF_LOCK(device);
     const nf_surface *from = nf_surface_from(source), *to = nf_surface_from(destination);
-    HRESULT result = check_pair(device, "UpdateSurface", from, D3DPOOL_SYSTEMMEM, to, D3DPOOL_DEFAULT);
+    bool depth = device->extended && holds_depth(from) && holds_depth(to);
+    HRESULT result = depth
+                         ? check_depth_update(device, from, to)
+                         : check_pair(device, "UpdateSurface", from, D3DPOOL_SYSTEMMEM, to, D3DPOOL_DEFAULT);
     if (FAILED(result))
         return result;
-    if (format_of(from) != format_of(to))
+    if (!depth && format_of(from) != format_of(to))
         return NF_INVALID("UpdateSurface: the formats differ: %s and %s", format_of(from)->name,
                           format_of(to)->name);
-    if (from->level->locked || to->level->locked || to->store->desc.samples > 1)
+    if (from->level->locked || to->level->locked || from->store->desc.samples > 1 ||
+        to->store->desc.samples > 1)
         return NF_INVALID("UpdateSurface: a surface is locked or multisampled");
     nf_box area = nf_surface_box(from, rect);
     POINT at = point ? *point : (POINT){0};
@@ -96,7 +152,8 @@ HRESULT WINAPI nf_device_UpdateSurface(IDirect3DDevice9Ex *self, IDirect3DSurfac
     if (!can_copy(to, place))
         return NF_INVALID(
             "UpdateSurface: the rectangle does not fit the destination or splits a block there");
-    return memory_result(copy_from_memory(from, area.rect, to, place));
+    return memory_result(depth ? copy_depth(from, area.rect, to, place.rect)
+                               : copy_from_memory(from, area.rect, to, place));
 }
 
 static int32_t longest_side(const nf_level *level)
@@ -132,7 +189,8 @@ HRESULT WINAPI nf_device_UpdateTexture(IDirect3DDevice9Ex *self, IDirect3DBaseTe
     if (FAILED(result))
         return result;
     nf_format_kind kind = to->store.desc.format->kind;
-    if (from->resource.type != to->resource.type || kind == NF_KIND_DEPTH || kind == NF_KIND_NULL)
+    if (from->resource.type != to->resource.type || kind == NF_KIND_DEPTH || kind == NF_KIND_NULL ||
+        (from->store.desc.format == &nf_one_bit) != (to->store.desc.format == &nf_one_bit))
         return NF_INVALID("UpdateTexture: the textures are of different kinds");
     uint32_t skipped = 0;
     while (skipped + 1 < from->store.visible_levels &&
@@ -186,6 +244,13 @@ static HRESULT check_depth_stretch(const nf_surface *from, nf_box area, const nf
     return D3D_OK;
 }
 
+/* Direct3D 9Ex makes such a copy between any two surfaces. */
+static bool is_whole_copy(const nf_surface *from, nf_box area, const nf_surface *to, nf_box place)
+{
+    return format_of(from) == format_of(to) && nf_box_contains(area, from->level->extent) &&
+           nf_box_contains(place, to->level->extent) && same_size(area.rect, place.rect);
+}
+
 static HRESULT check_stretch(const nf_surface *from, nf_box area, const nf_surface *to, nf_box place)
 {
     if (!nf_level_holds(from->level, area) || !nf_level_holds(to->level, place))
@@ -199,7 +264,7 @@ static HRESULT check_stretch(const nf_surface *from, nf_box area, const nf_surfa
     if (!nf_support_conversion(format_of(from)->code, format_of(to)->code))
         return NF_INVALID("StretchRect: %s does not convert to %s", format_of(from)->name,
                           format_of(to)->name);
-    if (to->store->desc.target)
+    if (to->store->desc.target || (to->store->device->extended && is_whole_copy(from, area, to, place)))
         return D3D_OK;
     if (!is_plain(from) || !is_plain(to))
         return NF_INVALID(
@@ -223,6 +288,18 @@ static bool unpack_planes(const nf_surface *from, const nf_surface *to, nf_box p
     return done;
 }
 
+/* A back end gives blocks back only decoded, so they have to be made anew. */
+static bool recode(const nf_surface *from, const nf_surface *to)
+{
+    nf_rect all = from->level->extent.rect;
+    nf_pixels pixels = {nf_format_find(NF_FORMAT_ARGB8),
+                        nf_alloc_array(from->height, 4 * (size_t)from->width), 4 * (ptrdiff_t)from->width};
+    bool done = pixels.data && nf_store_read(from->store, from->level, all, pixels) &&
+                nf_store_write(to->store, to->level, all, 0, pixels);
+    nf_free(pixels.data);
+    return done;
+}
+
 HRESULT WINAPI nf_device_StretchRect(IDirect3DDevice9Ex *self, IDirect3DSurface9 *source,
                                      const RECT *source_rect, IDirect3DSurface9 *destination,
                                      const RECT *destination_rect, D3DTEXTUREFILTERTYPE filter)
@@ -239,13 +316,17 @@ HRESULT WINAPI nf_device_StretchRect(IDirect3DDevice9Ex *self, IDirect3DSurface9
     result = check_stretch(from, area, to, place);
     if (FAILED(result) || format_of(to)->kind == NF_KIND_NULL)
         return result;
-    if (is_plain(to)) {
+    bool in_memory = nf_store_keeps_memory(from->store, from->level) && from->store->desc.samples == 1;
+    if (!to->store->desc.target && (in_memory || (is_plain(from) && is_plain(to)))) {
         bool unpack = nf_planar_find(format_of(from)->code) && format_of(from) != format_of(to);
         return memory_result(unpack ? unpack_planes(from, to, place)
                                     : copy_from_memory(from, area.rect, to, place));
     }
+    if (format_of(to)->block_width > 1 && nf_store_keeps_memory(to->store, to->level))
+        return memory_result(recode(from, to));
     if (nf_box_contains(place, to->level->extent))
         nf_surface_discard(to);
+    to->store->has_depths = true;
     if (!nf_store_upload(from->store) || !nf_store_draw_to(to->store, to->level))
         return E_OUTOFMEMORY;
     nf_blit blit = {nf_store_view(from->store, from->level), nf_store_view(to->store, to->level), area.rect,
@@ -297,14 +378,16 @@ HRESULT WINAPI nf_device_ColorFill(IDirect3DDevice9Ex *self, IDirect3DSurface9 *
     nf_surface *surface = nf_surface_from(target);
     if (!surface || surface->resource.child.device != device)
         return NF_INVALID("ColorFill: the surface is null or belongs to another device");
-    bool drawable = surface->resource.usage & D3DUSAGE_RENDERTARGET;
-    if (surface->resource.pool != D3DPOOL_DEFAULT || !(drawable || is_plain(surface)))
+    bool drawable = surface->resource.usage & D3DUSAGE_RENDERTARGET, bits = format_of(surface) == &nf_one_bit;
+    if (surface->resource.pool != D3DPOOL_DEFAULT || !(drawable || bits || is_plain(surface)))
         return NF_INVALID(
             "ColorFill: the surface must be a render target or a plain one in the default pool");
-    if (nf_planar_find(format_of(surface)->code))
+    if (nf_planar_find(format_of(surface)->code) || holds_depth(surface))
         return NF_INVALID("ColorFill: format %s cannot be filled", format_of(surface)->name);
     nf_box box = nf_surface_box(surface, rect);
-    if (!nf_store_fits_blocks(surface->store, surface->level, box))
+    if (!can_copy(surface, box))
         return NF_INVALID("ColorFill: the rectangle is empty, lies outside the surface or splits a block");
+    if (bits)
+        return memory_result(nf_one_bit_fill(surface, box.rect, color >> 31));
     return memory_result(drawable ? fill_image(surface, box, color) : fill_memory(surface, box, color));
 }

@@ -1,6 +1,7 @@
 /* A device's life, its lock, and the methods that belong nowhere else. */
 #include "d3d9/device.h"
 
+#include "d3d9/host.h"
 #include "d3d9/methods.h"
 #include "d3d9/state.h"
 #include "d3d9/support.h"
@@ -85,6 +86,8 @@ HRESULT nf_device_create(IDirect3D9Ex *direct3d, bool extended, const D3DDEVICE_
         nf_com_release(device);
         return result;
     }
+    if (!(creation->BehaviorFlags & D3DCREATE_FPU_PRESERVE))
+        nf_host_set_up_x87();
     nf_log(NF_LOG_INFO, "a device of %ux%u on %s", parameters->BackBufferWidth, parameters->BackBufferHeight,
            device->backend->caps.name);
     *out = (IDirect3DDevice9Ex *)device;
@@ -121,7 +124,7 @@ HRESULT WINAPI nf_device_GetDeviceCaps(IDirect3DDevice9Ex *self, D3DCAPS9 *out)
     const D3DDEVICE_CREATION_PARAMETERS *creation = &nf_device_from(self)->creation;
     if (!out)
         return NF_NULL_ARGUMENT("GetDeviceCaps");
-    nf_support_caps(out, creation->AdapterOrdinal, creation->DeviceType,
+    nf_support_caps(out, creation->AdapterOrdinal, creation->DeviceType, nf_device_from(self)->extended,
                     &nf_device_from(self)->backend->caps);
     if (creation->BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING)
         out->MaxVertexShaderConst = NF_SOFTWARE_VERTEX_FLOATS;
@@ -142,23 +145,6 @@ HRESULT WINAPI nf_device_SetDialogBoxMode(IDirect3DDevice9Ex *self, BOOL enable)
     (void)self;
     (void)enable;
     return D3D_OK;
-}
-
-HRESULT WINAPI nf_device_SetConvolutionMonoKernel(IDirect3DDevice9Ex *self, UINT width, UINT height,
-                                                  float *rows, float *columns)
-{
-    (void)self, (void)width, (void)height, (void)rows, (void)columns;
-    return NF_INVALID("SetConvolutionMonoKernel: the device does not offer D3DFMT_A1");
-}
-
-HRESULT WINAPI nf_device_ComposeRects(IDirect3DDevice9Ex *self, IDirect3DSurface9 *source,
-                                      IDirect3DSurface9 *destination, IDirect3DVertexBuffer9 *source_rects,
-                                      UINT count, IDirect3DVertexBuffer9 *places, D3DCOMPOSERECTSOP operation,
-                                      INT x, INT y)
-{
-    (void)self, (void)source, (void)destination, (void)source_rects, (void)count, (void)places,
-        (void)operation, (void)x, (void)y;
-    return NF_INVALID("ComposeRects: the device does not offer D3DFMT_A1");
 }
 
 HRESULT WINAPI nf_device_GetGPUThreadPriority(IDirect3DDevice9Ex *self, INT *out)

@@ -33,7 +33,8 @@ struct nf_device {
     bool reset_failed;
     uint32_t reset_blockers; /* children with `blocks_reset` that the program has not released */
     uint64_t video_bytes;    /* in the default pool */
-    struct nf_store *managed_stores;
+    struct nf_store *managed_stores, *shared_stores;
+    bool has_one_bit_stores;       /* or ever had */
     struct nf_query *open_queries; /* occlusion queries between BEGIN and END */
     nf_palettes palettes;
     struct nf_cursor *cursor;

@@ -7,13 +7,23 @@
 #include <stdio.h>
 #include <string.h>
 
+/* IDirect3D9ExOverlayExtension, which mingw-w64's headers lack. */
+static const GUID OVERLAY_EXTENSION = {
+    0x187aeb13, 0xaaf5, 0x4c59, {0x87, 0x6d, 0xe0, 0x59, 0x08, 0x8c, 0x0d, 0xf8}};
+
 typedef struct direct3d {
     nf_com com;
+    const void *overlay_vtable; /* this member's address is the extension's interface pointer */
     nf_mutex mutex;
     nf_backend_caps backends[2]; /* for other devices and for HAL; nameless until they are asked for */
 } direct3d;
 
 static const nf_com_class extended_class;
+
+static bool is_extended(IDirect3D9Ex *self)
+{
+    return ((const nf_com *)self)->type == &extended_class;
+}
 
 static const nf_backend_caps *backend_caps(IDirect3D9Ex *self, D3DDEVTYPE type)
 {
@@ -176,7 +186,6 @@ static HRESULT WINAPI check_type(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE ty
 static HRESULT WINAPI check_format(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE type, D3DFORMAT display,
                                    DWORD usage, D3DRESOURCETYPE resource, D3DFORMAT format)
 {
-    (void)self;
     HRESULT result = check_device("CheckDeviceFormat", adapter, type);
     if (FAILED(result))
         return result;
@@ -184,7 +193,8 @@ static HRESULT WINAPI check_format(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE 
         return NF_INVALID("CheckDeviceFormat: the adapter's format is D3DFMT_UNKNOWN");
     if (resource < D3DRTYPE_SURFACE || resource > D3DRTYPE_CUBETEXTURE)
         return NF_INVALID("CheckDeviceFormat: resource type %u has no pixels", (unsigned)resource);
-    return is_desktop_format(display) ? nf_support_format(format, resource, usage) : D3DERR_NOTAVAILABLE;
+    return is_desktop_format(display) ? nf_support_format(format, resource, usage, is_extended(self))
+                                      : D3DERR_NOTAVAILABLE;
 }
 
 static HRESULT WINAPI check_multisample(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE type, D3DFORMAT format,
@@ -222,7 +232,7 @@ static HRESULT WINAPI get_caps(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE type
 {
     HRESULT result = out ? check_device("GetDeviceCaps", adapter, type) : NF_NULL_ARGUMENT("GetDeviceCaps");
     if (SUCCEEDED(result))
-        nf_support_caps(out, adapter, type, backend_caps(self, type));
+        nf_support_caps(out, adapter, type, is_extended(self), backend_caps(self, type));
     return result;
 }
 
@@ -240,8 +250,7 @@ static HRESULT WINAPI create_device(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE
     if (__builtin_popcount(processing) != 1)
         return NF_INVALID("CreateDevice: the flags must have exactly one D3DCREATE_..._VERTEXPROCESSING");
     D3DDEVICE_CREATION_PARAMETERS creation = {adapter, type, focus, flags};
-    return nf_device_create(self, ((nf_com *)self)->type == &extended_class, &creation, parameters,
-                            (IDirect3DDevice9Ex **)out);
+    return nf_device_create(self, is_extended(self), &creation, parameters, (IDirect3DDevice9Ex **)out);
 }
 
 static HRESULT WINAPI create_device_ex(IDirect3D9Ex *self, UINT adapter, D3DDEVTYPE type, HWND focus,
@@ -256,8 +265,56 @@ static HRESULT WINAPI create_device_ex(IDirect3D9Ex *self, UINT adapter, D3DDEVT
                : create_device(self, adapter, type, focus, flags, parameters, (IDirect3DDevice9 **)out);
 }
 
+static HRESULT WINAPI query(IDirect3D9Ex *self, REFIID id, void **out)
+{
+    if (!id || !out || !is_extended(self) || !IsEqualGUID(id, &OVERLAY_EXTENSION))
+        return nf_com_query(self, id, out);
+    nf_com_add_ref(self);
+    *out = &((direct3d *)self)->overlay_vtable;
+    return S_OK;
+}
+
+static void *owner_of(void *extension)
+{
+    return (char *)extension - offsetof(direct3d, overlay_vtable);
+}
+
+static HRESULT WINAPI query_extension(void *extension, REFIID id, void **out)
+{
+    return query(owner_of(extension), id, out);
+}
+
+static ULONG WINAPI add_extension_ref(void *extension)
+{
+    return nf_com_add_ref(owner_of(extension));
+}
+
+static ULONG WINAPI release_extension(void *extension)
+{
+    return nf_com_release(owner_of(extension));
+}
+
+/* The answer of a card without overlay hardware. */
+static HRESULT WINAPI check_overlay(void *extension, UINT adapter, D3DDEVTYPE type, UINT width, UINT height,
+                                    D3DFORMAT format, D3DDISPLAYMODEEX *mode, D3DDISPLAYROTATION rotation,
+                                    D3DOVERLAYCAPS *caps)
+{
+    (void)extension, (void)width, (void)height, (void)format, (void)mode, (void)rotation;
+    const char *call = "CheckDeviceOverlayType";
+    HRESULT result = caps ? check_device(call, adapter, type) : NF_NULL_ARGUMENT(call);
+    if (FAILED(result))
+        return result;
+    *caps = (D3DOVERLAYCAPS){0};
+    return D3DERR_UNSUPPORTEDOVERLAY;
+}
+
+static void *const overlay_vtable[] = {NF_SHARED(query_extension), NF_SHARED(add_extension_ref),
+                                       NF_SHARED(release_extension), NF_SHARED(check_overlay)};
+
 static const IDirect3D9ExVtbl vtable = {
-    NF_COM_METHODS,
+    .QueryInterface = query,
+    .AddRef = NF_SHARED(nf_com_add_ref),
+    .Release = NF_SHARED(nf_com_release),
     .RegisterSoftwareDevice = register_software_device,
     .GetAdapterCount = get_adapter_count,
     .GetAdapterIdentifier = get_identifier,
@@ -293,6 +350,10 @@ HRESULT WINAPI Direct3DCreate9Ex(UINT sdk_version, IDirect3D9Ex **out)
     (void)sdk_version;
     if (!out)
         return NF_NULL_ARGUMENT("Direct3DCreate9Ex");
-    *out = nf_com_create(&extended_class, sizeof(direct3d));
-    return *out ? D3D_OK : E_OUTOFMEMORY;
+    direct3d *object = nf_com_create(&extended_class, sizeof *object);
+    *out = (IDirect3D9Ex *)object;
+    if (!object)
+        return E_OUTOFMEMORY;
+    object->overlay_vtable = overlay_vtable;
+    return D3D_OK;
 }

@@ -38,18 +38,18 @@ HRESULT WINAPI nf_device_GetDirect3D(IDirect3DDevice9Ex *self, IDirect3D9 **out)
 HRESULT WINAPI nf_device_GetDeviceCaps(IDirect3DDevice9Ex *self, D3DCAPS9 *out);
 HRESULT WINAPI nf_device_GetCreationParameters(IDirect3DDevice9Ex *self, D3DDEVICE_CREATION_PARAMETERS *out);
 HRESULT WINAPI nf_device_SetDialogBoxMode(IDirect3DDevice9Ex *self, BOOL enable);
-HRESULT WINAPI nf_device_SetConvolutionMonoKernel(IDirect3DDevice9Ex *self, UINT width, UINT height,
-                                                  float *rows, float *columns);
-HRESULT WINAPI nf_device_ComposeRects(IDirect3DDevice9Ex *self, IDirect3DSurface9 *source,
-                                      IDirect3DSurface9 *destination, IDirect3DVertexBuffer9 *source_rects,
-                                      UINT count, IDirect3DVertexBuffer9 *places, D3DCOMPOSERECTSOP operation,
-                                      INT x, INT y);
 HRESULT WINAPI nf_device_GetGPUThreadPriority(IDirect3DDevice9Ex *self, INT *out);
 HRESULT WINAPI nf_device_SetGPUThreadPriority(IDirect3DDevice9Ex *self, INT priority);
 HRESULT WINAPI nf_device_CheckResourceResidency(IDirect3DDevice9Ex *self, IDirect3DResource9 **resources,
                                                 UINT32 count);
 HRESULT WINAPI nf_device_SetMaximumFrameLatency(IDirect3DDevice9Ex *self, UINT frames);
 HRESULT WINAPI nf_device_GetMaximumFrameLatency(IDirect3DDevice9Ex *self, UINT *out);
+
+/* one_bit.c */
+HRESULT WINAPI nf_device_ComposeRects(IDirect3DDevice9Ex *self, IDirect3DSurface9 *source,
+                                      IDirect3DSurface9 *destination, IDirect3DVertexBuffer9 *source_rects,
+                                      UINT count, IDirect3DVertexBuffer9 *places, D3DCOMPOSERECTSOP operation,
+                                      INT x, INT y);
 
 /* palette.c */
 HRESULT WINAPI nf_device_SetPaletteEntries(IDirect3DDevice9Ex *self, UINT number,

@@ -2,11 +2,32 @@
 #include "platform/present.h"
 
 #include "base/memory.h"
+#include "d3d9/host.h"
 #include "d3d9/swap_chain.h"
 #include "platform/capture.h"
 #include "platform/monitor.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Flags of Direct3D 9Ex that mingw-w64's headers lack. */
+enum { DO_NOT_FLIP = 0x4, OVERLAY_FLAGS = 0x20 | 0x40 | 0x80, FORCE_IMMEDIATE = 0x100 };
+
+static D3DGAMMARAMP srgb_ramp(void)
+{
+    D3DGAMMARAMP ramp;
+    for (size_t i = 0; i < NF_COUNT(ramp.red); i++)
+        ramp.red[i] = ramp.green[i] = ramp.blue[i] =
+            (WORD)(lrintf(255 * nf_linear_to_srgb((float)i / 255)) * 0x101);
+    return ramp;
+}
+
+static void apply_ramp(D3DGAMMARAMP ramp, uint32_t *colors, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        colors[i] = (ramp.red[colors[i] >> 16 & 0xff] >> 8) << 16 |
+                    (ramp.green[colors[i] >> 8 & 0xff] >> 8) << 8 | ramp.blue[colors[i] & 0xff] >> 8;
+}
 
 /* Resolves the `source` rectangle of an image, scales it to `size`, and reads `part` of that. */
 static bool read_scaled(nf_backend *backend, nf_image *image, nf_rect source, nf_rect size, nf_rect part,
@@ -31,21 +52,22 @@ static bool show_with_gamma(const nf_swap_chain *chain, nf_image *image, nf_rect
     uint32_t *colors = nf_alloc_array(count, sizeof *colors);
     nf_pixels pixels = {nf_format_find(NF_FORMAT_ARGB8), colors, size.right * (ptrdiff_t)sizeof *colors};
     bool read = colors && read_scaled(chain->child.device->backend, image, rect, size, size, pixels);
-    const D3DGAMMARAMP *ramp = &chain->gamma;
-    for (size_t i = 0; read && i < count; i++)
-        colors[i] = (ramp->red[colors[i] >> 16 & 0xff] >> 8) << 16 |
-                    (ramp->green[colors[i] >> 8 & 0xff] >> 8) << 8 | ramp->blue[colors[i] & 0xff] >> 8;
+    if (read)
+        apply_ramp(chain->linear_content ? srgb_ramp() : chain->gamma, colors, count);
     bool shown = read && nf_present(window, (nf_frame){colors, pixels.pitch, size.right, size.bottom}, place);
     nf_free(colors);
     return shown;
 }
 
-static _Noreturn void capture(nf_backend *backend, const nf_surface *back)
+static _Noreturn void capture(const nf_swap_chain *chain, const nf_surface *back)
 {
     nf_rect all = back->level->extent.rect;
     uint32_t *colors = nf_alloc_array((size_t)all.right * all.bottom, sizeof *colors);
     nf_pixels pixels = {nf_format_find(NF_FORMAT_ARGB8), colors, all.right * (ptrdiff_t)sizeof *colors};
-    bool read = colors && read_scaled(backend, back->store->image, all, all, all, pixels);
+    bool read =
+        colors && read_scaled(chain->child.device->backend, back->store->image, all, all, all, pixels);
+    if (read && chain->linear_content)
+        apply_ramp(srgb_ramp(), colors, (size_t)all.right * all.bottom);
     nf_capture_finish((nf_frame){read ? colors : NULL, pixels.pitch, all.right, all.bottom});
 }
 
@@ -67,49 +89,89 @@ static bool rotate(nf_swap_chain *chain)
     return true;
 }
 
-/* Programs that move a fixed step each frame count on the interval to set their speed. */
-static void wait_for_interval(nf_swap_chain *chain, bool visible, DWORD flags)
+/* Seconds between frames. */
+static double period_of(const nf_swap_chain *chain, DWORD flags)
 {
     UINT interval = chain->buffers.parameters.PresentationInterval;
-    double now = nf_clock_seconds();
-    double due = chain->present_time + (interval ? __builtin_ctz(interval) + 1.0 : 1.0) / chain->refresh_rate;
-    bool waits =
-        visible && interval != D3DPRESENT_INTERVAL_IMMEDIATE && !(flags & D3DPRESENT_DONOTWAIT) && now < due;
-    if (waits)
-        nf_thread_sleep(due - now);
-    chain->present_time = waits ? due : now;
+    if (interval == D3DPRESENT_INTERVAL_IMMEDIATE || flags & FORCE_IMMEDIATE)
+        return 0;
+    return (interval ? __builtin_ctz(interval) + 1.0 : 1.0) / chain->refresh_rate;
+}
+
+/* Programs that move a fixed step each frame count on the interval to set their speed. One that does not wait
+ * gets ahead of the monitor instead, as if its frames stood in a queue. */
+static void wait_for_interval(nf_swap_chain *chain, bool visible, DWORD flags)
+{
+    double now = nf_clock_seconds(), period = period_of(chain, flags);
+    chain->present_time = visible && period > 0 ? NF_MAX(chain->present_time + period, now) : now;
+    if (chain->present_time > now && !(flags & D3DPRESENT_DONOTWAIT))
+        nf_thread_sleep(chain->present_time - now);
+}
+
+static HRESULT check_flags(const nf_swap_chain *chain, DWORD flags)
+{
+    const D3DPRESENT_PARAMETERS *parameters = &chain->buffers.parameters;
+    bool flip_model = parameters->SwapEffect == D3DSWAPEFFECT_FLIPEX;
+    if (flags & OVERLAY_FLAGS)
+        return NF_INVALID("Present: flags %#x are for overlays", (unsigned)flags);
+    if (!flip_model && (flags & FORCE_IMMEDIATE || (flags & DO_NOT_FLIP && parameters->Windowed)))
+        return NF_INVALID("Present: flags %#x need D3DSWAPEFFECT_FLIPEX", (unsigned)flags);
+    double period = period_of(chain, flags);
+    if (flags & D3DPRESENT_DONOTWAIT && period > 0 &&
+        chain->present_time - nf_clock_seconds() > (chain->child.device->frame_latency - 1) * period)
+        return D3DERR_WASSTILLDRAWING;
+    return D3D_OK;
+}
+
+/* Whether anything was shown. A window that is gone is no error on Windows. */
+static bool show(const nf_swap_chain *chain, const RECT *source_rect, const RECT *window_rect, HWND window)
+{
+    nf_backend *backend = chain->child.device->backend;
+    const nf_surface *back = chain->buffers.surfaces[0];
+    nf_rect rect = nf_box_intersect(nf_surface_box(back, source_rect), back->level->extent).rect;
+    nf_rect given = window_rect ? nf_rect_from(window_rect) : rect;
+    const nf_rect *place = window_rect ? &given : NULL;
+    if (!window || nf_rect_is_empty(rect) || nf_rect_is_empty(given)) {
+        backend->flush(backend);
+        return false;
+    }
+    if (chain->linear_content || (chain->has_gamma && !chain->buffers.parameters.Windowed))
+        return show_with_gamma(chain, back->store->image, rect, window, place);
+    return backend->present(backend, nf_store_view(back->store, back->level), rect, window, place);
 }
 
 HRESULT WINAPI nf_swap_chain_present(IDirect3DSwapChain9Ex *self, const RECT *source_rect,
                                      const RECT *window_rect, HWND window, const RGNDATA *dirty, DWORD flags)
 {
-    (void)dirty;
+    (void)dirty; /* a promise that the rest has not changed, so showing all of it looks the same */
     nf_swap_chain *chain = (nf_swap_chain *)self;
     nf_device *device = chain->child.device;
-    nf_backend *backend = device->backend;
     NF_LOCK(device);
+    if (!nf_device_publish(device))
+        return E_OUTOFMEMORY;
     HRESULT status = nf_device_present_status(device);
     if (FAILED(status) || status == S_PRESENT_OCCLUDED)
         return status;
+    if (!device->extended)
+        flags &= D3DPRESENT_DONOTWAIT | D3DPRESENT_LINEAR_CONTENT;
+    HRESULT result = check_flags(chain, flags);
+    if (FAILED(result))
+        return result;
     const D3DPRESENT_PARAMETERS *parameters = &chain->buffers.parameters;
+    window = window ? window : parameters->hDeviceWindow;
+    if (flags & DO_NOT_FLIP) {
+        wait_for_interval(chain, window, flags);
+        return status;
+    }
+
     const nf_surface *back = chain->buffers.surfaces[0];
     if (!nf_store_upload(back->store))
         return E_OUTOFMEMORY;
+    chain->linear_content = flags & D3DPRESENT_LINEAR_CONTENT && parameters->Windowed &&
+                            parameters->BackBufferFormat == D3DFMT_X8R8G8B8;
     if (nf_capture_count_frame())
-        capture(backend, back);
-
-    window = window ? window : parameters->hDeviceWindow;
-    nf_rect rect = nf_box_intersect(nf_surface_box(back, source_rect), back->level->extent).rect;
-    nf_rect given = window_rect ? nf_rect_from(window_rect) : rect;
-    const nf_rect *place = window_rect ? &given : NULL;
-    /* A window that is gone is no error on Windows. */
-    bool visible = false;
-    if (!window || nf_rect_is_empty(rect) || nf_rect_is_empty(given))
-        backend->flush(backend);
-    else if (chain->has_gamma && !parameters->Windowed)
-        visible = show_with_gamma(chain, back->store->image, rect, window, place);
-    else
-        visible = backend->present(backend, nf_store_view(back->store, back->level), rect, window, place);
+        capture(chain, back);
+    bool visible = show(chain, source_rect, window_rect, window);
     chain->present_count++;
     back->store->presented = true;
 
@@ -119,7 +181,27 @@ HRESULT WINAPI nf_swap_chain_present(IDirect3DSwapChain9Ex *self, const RECT *so
     if ((flips || parameters->BackBufferCount > 1) && !rotate(chain))
         return E_OUTOFMEMORY;
     wait_for_interval(chain, visible && !nf_capture_last_frame(), flags);
-    return nf_backend_kept_work(backend) ? status : E_OUTOFMEMORY;
+    return nf_backend_kept_work(device->backend) ? status : E_OUTOFMEMORY;
+}
+
+/* Refreshes are counted by the clock, like the beam of GetRasterStatus. */
+HRESULT WINAPI nf_swap_chain_get_statistics(IDirect3DSwapChain9Ex *self, D3DPRESENTSTATS *out)
+{
+    nf_swap_chain *chain = (nf_swap_chain *)self;
+    NF_LOCK(chain->child.device);
+    if (!out)
+        return NF_NULL_ARGUMENT("GetPresentStats");
+    const D3DPRESENT_PARAMETERS *parameters = &chain->buffers.parameters;
+    bool flip_model = parameters->SwapEffect == D3DSWAPEFFECT_FLIPEX, continuous = chain->continuous;
+    *out = (D3DPRESENTSTATS){0};
+    if (parameters->Windowed && !flip_model)
+        return D3D_OK;
+    double shown = floor(chain->present_time * chain->refresh_rate);
+    double submitted = NF_MIN(shown, floor(nf_clock_seconds() * chain->refresh_rate));
+    *out = (D3DPRESENTSTATS){chain->present_count, (UINT)(uint64_t)shown, (UINT)(uint64_t)submitted,
+                             .SyncQPCTime.QuadPart = nf_host_ticks(submitted / chain->refresh_rate)};
+    chain->continuous = true;
+    return continuous || !flip_model ? D3D_OK : D3DERR_PRESENT_STATISTICS_DISJOINT;
 }
 
 /* Where the picture lies in a screenshot of the monitor. A destination of the back buffer's size gets just
@@ -157,6 +239,8 @@ static bool read_front(const nf_swap_chain *chain, const nf_surface *destination
                          nf_store_pixels(destination->store, destination->level, seen.left, seen.top, 0)))
             return false;
     }
+    if (chain->linear_content)
+        apply_ramp(srgb_ramp(), colors, count);
     for (size_t i = 0; i < count; i++)
         colors[i] |= 0xff000000;
     return true;

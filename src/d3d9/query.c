@@ -1,6 +1,6 @@
 /* Event, occlusion and timestamp queries. */
-#include "d3d9/device.h"
 #include "d3d9/methods.h"
+#include "d3d9/store.h"
 
 #include <string.h>
 
@@ -112,7 +112,7 @@ static bool end(nf_query *query)
     default: break;
     }
     query->phase = ISSUED;
-    return done;
+    return done && nf_device_publish(query->child.device);
 }
 
 static HRESULT WINAPI issue(IDirect3DQuery9 *self, DWORD flags)

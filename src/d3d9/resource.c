@@ -33,11 +33,6 @@ HRESULT nf_resource_check_size(const char *call, D3DPOOL pool, uint64_t bytes)
     return pool == D3DPOOL_DEFAULT ? D3DERR_OUTOFVIDEOMEMORY : E_OUTOFMEMORY;
 }
 
-HRESULT nf_resource_refuse_sharing(const nf_device *device, const char *call, HRESULT result)
-{
-    return NF_REFUSE(device->extended ? result : E_NOTIMPL, "%s: the shared handle must be null here", call);
-}
-
 void nf_resource_init(nf_resource *resource, D3DRESOURCETYPE type, D3DPOOL pool, DWORD usage, size_t bytes)
 {
     resource->type = type;

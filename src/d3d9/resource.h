@@ -16,10 +16,9 @@ typedef struct nf_resource {
     struct nf_private_data *private_data;
 } nf_resource;
 
-/* The rules for pool, usage, size and sharing that hold for every kind of resource. */
+/* The rules for pool, usage and size that hold for every kind of resource. */
 HRESULT nf_resource_check_pool(const nf_device *device, const char *call, D3DPOOL pool, DWORD usage);
 HRESULT nf_resource_check_size(const char *call, D3DPOOL pool, uint64_t bytes);
-HRESULT nf_resource_refuse_sharing(const nf_device *device, const char *call, HRESULT result);
 
 /* For a new child that is a resource of its own, not a level of a texture. */
 void nf_resource_init(nf_resource *resource, D3DRESOURCETYPE type, D3DPOOL pool, DWORD usage, size_t bytes);

@@ -65,6 +65,8 @@ HRESULT WINAPI nf_device_GetSamplerState(IDirect3DDevice9Ex *self, DWORD sampler
                                          DWORD *value);
 HRESULT WINAPI nf_device_SetSamplerState(IDirect3DDevice9Ex *self, DWORD sampler, D3DSAMPLERSTATETYPE type,
                                          DWORD value);
+HRESULT WINAPI nf_device_SetConvolutionMonoKernel(IDirect3DDevice9Ex *self, UINT width, UINT height,
+                                                  float *rows, float *columns);
 HRESULT WINAPI nf_device_ValidateDevice(IDirect3DDevice9Ex *self, DWORD *passes);
 HRESULT WINAPI nf_device_SetScissorRect(IDirect3DDevice9Ex *self, const RECT *rect);
 HRESULT WINAPI nf_device_GetScissorRect(IDirect3DDevice9Ex *self, RECT *rect);

@@ -2,6 +2,7 @@
 #include "d3d9/store.h"
 
 #include "base/memory.h"
+#include "d3d9/one_bit.h"
 #include "d3d9/planar.h"
 #include "d3d9/support.h"
 
@@ -24,6 +25,8 @@ static const nf_format *image_format(const nf_store *store)
 {
     if (has_palette(store))
         return nf_format_find(NF_FORMAT_ARGB8);
+    if (store->desc.format == &nf_one_bit)
+        return nf_format_find(D3DFMT_A4L4);
     return nf_planar_find(store->desc.format->code) ? nf_format_find(NF_FORMAT_YUY2) : store->desc.format;
 }
 
@@ -57,19 +60,69 @@ nf_pixels nf_store_pixels(const nf_store *store, const nf_level *level, int32_t 
                        palette ? palette->colors : NULL};
 }
 
+/* Only a shared target has both samples and memory, which holds it resolved. */
+static bool transfer_resolved(nf_store *store, bool reading)
+{
+    nf_backend *backend = store->device->backend;
+    nf_image_desc desc = store->desc;
+    desc.samples = 1;
+    nf_view resolved = {backend->create_image(backend, &desc)}, own = {store->image};
+    if (!resolved.image)
+        return false;
+    nf_rect all = store->levels->extent.rect;
+    nf_pixels pixels = nf_store_pixels(store, store->levels, 0, 0, 0);
+    if (!reading)
+        backend->write_image(backend, resolved, all, pixels);
+    bool done =
+        backend->blit(backend, &(nf_blit){reading ? own : resolved, reading ? resolved : own, all, all});
+    if (done && reading)
+        backend->read_image(backend, resolved, all, pixels);
+    backend->release_image(backend, resolved.image);
+    return done;
+}
+
+static void announce(nf_store *store, nf_level *level)
+{
+    if (store->share.bytes)
+        nf_share_announce(&store->share, (size_t)(level - store->levels), &level->seen_version);
+}
+
+static bool download_level(nf_store *store, nf_level *level)
+{
+    nf_backend *backend = store->device->backend;
+    if (!nf_store_upload(store))
+        return false;
+    if (store->desc.samples == 1)
+        backend->read_image(backend, nf_store_view(store, level), level->extent.rect,
+                            nf_store_pixels(store, level, 0, 0, 0));
+    else if (!transfer_resolved(store, true))
+        return false;
+    level->drawn = false;
+    announce(store, level);
+    return nf_backend_kept_work(backend);
+}
+
+/* Reading anything back shows that all the drawing is done, and programs synchronise devices that way. */
 bool nf_store_download(nf_store *store, nf_level *level)
 {
     if (!store->memory && !(store->memory = nf_alloc_aligned(store->size)))
         return false;
-    if (level->drawn) {
-        nf_backend *backend = store->device->backend;
-        if (!nf_store_upload(store))
+    return !level->drawn || (download_level(store, level) && nf_device_publish(store->device));
+}
+
+bool nf_store_publish(nf_store *store)
+{
+    for (uint32_t i = 0; i < store->faces * store->visible_levels; i++)
+        if (store->levels[i].drawn && !download_level(store, &store->levels[i]))
             return false;
-        backend->read_image(backend, nf_store_view(store, level), level->extent.rect,
-                            nf_store_pixels(store, level, 0, 0, 0));
-        level->drawn = false;
-        return nf_backend_kept_work(backend);
-    }
+    return true;
+}
+
+bool nf_device_publish(nf_device *device)
+{
+    for (nf_store *store = device->shared_stores; store; store = store->next)
+        if (!nf_store_publish(store))
+            return false;
     return true;
 }
 
@@ -81,11 +134,17 @@ void nf_store_outdate_mips(nf_store *store)
     }
 }
 
-void nf_store_touch(nf_store *store, nf_level *level, nf_box box)
+static void outdate_image(nf_store *store, nf_level *level, nf_box box)
 {
     level->dirty = nf_box_enclose(level->dirty, nf_store_shrink(store, level, box, 0));
     store->uploaded = store->ready = false;
     nf_store_outdate_mips(store);
+}
+
+void nf_store_touch(nf_store *store, nf_level *level, nf_box box)
+{
+    outdate_image(store, level, box);
+    announce(store, level);
 }
 
 void nf_store_touch_face(nf_store *store, uint32_t face, nf_box box)
@@ -98,8 +157,18 @@ void nf_store_touch_face(nf_store *store, uint32_t face, nf_box box)
 
 static void touch_all(nf_store *store)
 {
-    for (uint32_t face = 0; store->memory && face < store->faces; face++)
-        nf_store_touch_face(store, face, store->levels[0].extent);
+    for (uint32_t i = 0; store->memory && i < store->faces * store->visible_levels; i++)
+        outdate_image(store, &store->levels[i], store->levels[i].extent);
+}
+
+/* Where two devices draw without synchronising, the one that publishes last wins the whole level. */
+static void take_news(nf_store *store)
+{
+    for (uint32_t i = 0; i < store->faces * store->visible_levels; i++) {
+        nf_level *level = &store->levels[i];
+        if (!level->drawn && nf_share_take_news(&store->share, i, &level->seen_version))
+            outdate_image(store, level, level->extent);
+    }
 }
 
 bool nf_store_leave_front(nf_store *store, bool keep)
@@ -133,6 +202,8 @@ static bool write_image(nf_store *store, const nf_level *level, nf_rect rect, in
             for (uint32_t row = 0; row < height_of(rect); row++)
                 nf_planar_pack_row((uint8_t *)converted.data + row * converted.pitch, source, width_of(rect),
                                    height_of(rect), row);
+        else if (source.format == &nf_one_bit)
+            nf_one_bit_expand(converted, source, width_of(rect), height_of(rect));
         else
             nf_format_convert(converted, source, width_of(rect), height_of(rect));
     }
@@ -146,10 +217,12 @@ static bool upload_level(nf_store *store, nf_level *level)
     nf_box box = nf_planar_find(store->desc.format->code) ? level->extent : level->dirty;
     if (!nf_store_leave_front(store, !nf_box_contains(box, level->extent)))
         return false;
-    for (int32_t z = box.front; z < box.back; z++)
-        if (!write_image(store, level, box.rect, z,
-                         nf_store_pixels(store, level, box.rect.left, box.rect.top, z)))
+    for (int32_t z = box.front; z < box.back; z++) {
+        nf_pixels pixels = nf_store_pixels(store, level, box.rect.left, box.rect.top, z);
+        if (store->desc.samples > 1 ? !transfer_resolved(store, false)
+                                    : !write_image(store, level, box.rect, z, pixels))
             return false;
+    }
     level->dirty = (nf_box){0};
     return true;
 }
@@ -163,6 +236,8 @@ bool nf_store_upload(nf_store *store)
     }
     if (store->uploaded)
         return true;
+    if (store->share.bytes)
+        take_news(store);
     if (!store->image) {
         if (!(store->image = create_image(store)))
             return false;
@@ -171,7 +246,7 @@ bool nf_store_upload(nf_store *store)
     for (uint32_t i = 0; i < store->faces * store->visible_levels; i++)
         if (!nf_box_is_empty(store->levels[i].dirty) && !upload_level(store, &store->levels[i]))
             return false;
-    store->uploaded = true;
+    store->uploaded = !store->share.bytes;
     return true;
 }
 
@@ -197,7 +272,7 @@ bool nf_store_complete(nf_store *store)
         }
     }
     store->stale_mips = false;
-    store->ready = !has_palette(store);
+    store->ready = store->uploaded && !has_palette(store);
     return true;
 }
 
@@ -210,10 +285,17 @@ bool nf_store_draw_to(nf_store *store, nf_level *level)
     return true;
 }
 
+/* Even where they cannot be locked, indices stay to be looked up in the next palette, and bits to be
+ * composed. */
+bool nf_store_keeps_memory(const nf_store *store, const nf_level *level)
+{
+    return !level->drawn &&
+           (store->lockable || store->share.bytes || has_palette(store) || store->desc.format == &nf_one_bit);
+}
+
 bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slice, nf_pixels source)
 {
-    /* Indices stay in memory even where they cannot be locked, to be looked up in the next palette. */
-    if (level->drawn || !(store->lockable || has_palette(store)))
+    if (!nf_store_keeps_memory(store, level))
         return nf_store_draw_to(store, level) && write_image(store, level, rect, slice, source);
     if (!nf_store_download(store, level))
         return false;
@@ -226,7 +308,7 @@ bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slic
 bool nf_store_read(nf_store *store, nf_level *level, nf_rect rect, nf_pixels destination)
 {
     nf_backend *backend = store->device->backend;
-    if (store->lockable && !level->drawn) {
+    if (nf_store_keeps_memory(store, level)) {
         if (!nf_store_download(store, level))
             return false;
         nf_format_convert(destination, nf_store_pixels(store, level, rect.left, rect.top, 0), width_of(rect),
@@ -236,7 +318,7 @@ bool nf_store_read(nf_store *store, nf_level *level, nf_rect rect, nf_pixels des
     if (!nf_store_upload(store))
         return false;
     backend->read_image(backend, nf_store_view(store, level), rect, destination);
-    return nf_backend_kept_work(backend);
+    return nf_backend_kept_work(backend) && nf_device_publish(store->device);
 }
 
 void nf_store_evict(nf_store *store)

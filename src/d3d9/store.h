@@ -3,12 +3,14 @@
  * Memory is what a lock points into, laid out as on Windows: each face's levels in turn. The image is the
  * back end's copy. Each is allocated when it is first needed, so a texture that is never drawn has no image,
  * and one that cannot be locked has no memory. Per level, `dirty` says where memory is the newer and `drawn`
- * that elsewhere the image may be. */
+ * that elsewhere the image may be.
+ *
+ * A shared store's memory is the shared copy. It is never `uploaded`, so that each use looks for news. */
 #ifndef NF_D3D9_STORE_H
 #define NF_D3D9_STORE_H
 
 #include "d3d9/box.h"
-#include "d3d9/device.h"
+#include "d3d9/share.h"
 
 enum { NF_MAX_CUBE_SIZE = 4096, NF_MAX_VOLUME_SIZE = 512, NF_CUBE_FACES = 6 };
 
@@ -32,6 +34,7 @@ typedef struct nf_level {
     size_t offset, pitch, slice_pitch;
     size_t lock_pitch; /* what a lock reports: the pitch, unless the format hides its blocks */
     nf_box dirty;
+    uint32_t seen_version; /* of the shared copy */
     bool drawn;
     bool locked;
     DWORD lock_flags;
@@ -52,14 +55,16 @@ typedef struct nf_store {
     nf_device *device;
     D3DPOOL pool;
     bool lockable, linear_mips;
+    bool has_depths; /* a depth buffer was cleared or copied to */
     uint32_t faces, visible_levels;
     nf_level *levels;
     uint8_t *memory;
     bool borrowed_memory;
+    nf_share share;
     size_t size;
     uint64_t palette_version;       /* of the image */
     nf_box changed[NF_CUBE_FACES];  /* of level 0, since the store was last the source of UpdateTexture */
-    struct nf_store *next, **link;  /* among the device's managed stores */
+    struct nf_store *next, **link;  /* among the device's managed or shared stores */
     void *context, *context_bitmap; /* GetDC's */
 } nf_store;
 
@@ -111,6 +116,13 @@ bool nf_store_leave_front(nf_store *store, bool keep);
 /* Copies with conversion, to or from wherever the level is current. */
 bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slice, nf_pixels source);
 bool nf_store_read(nf_store *store, nf_level *level, nf_rect rect, nf_pixels destination);
+
+/* Whether what is written to a level goes to its memory, and so can be found there. */
+bool nf_store_keeps_memory(const nf_store *store, const nf_level *level);
+
+/* Lets other devices see what was drawn to a shared store, or to all of a device's. */
+bool nf_store_publish(nf_store *store);
+bool nf_device_publish(nf_device *device);
 
 /* Frees the image of a store whose memory is current. */
 void nf_store_evict(nf_store *store);

@@ -1,5 +1,6 @@
 /* Which requests make a store, and where its levels lie. */
 #include "base/memory.h"
+#include "d3d9/one_bit.h"
 #include "d3d9/planar.h"
 #include "d3d9/resource.h"
 #include "d3d9/store.h"
@@ -28,15 +29,20 @@ static HRESULT check_usage(const nf_store_request *request)
     return D3D_OK;
 }
 
-static HRESULT check_format(const nf_store_request *request, const nf_format *format)
+static HRESULT check_format(const nf_device *device, const nf_store_request *request, const nf_format *format)
 {
     const char *call = request->call;
     if (!format)
         return NF_INVALID("%s: %#x is not a format that the device knows", call, (unsigned)request->format);
-    if (format->kind == NF_KIND_DEPTH && request->pool != D3DPOOL_DEFAULT)
+    bool carries_depth = device->extended && request->type == D3DRTYPE_SURFACE &&
+                         request->pool == D3DPOOL_SYSTEMMEM && nf_support_lockable_depth(request->format);
+    if (format->kind == NF_KIND_DEPTH && request->pool != D3DPOOL_DEFAULT && !carries_depth)
         return NF_INVALID("%s: format %s must be in the default pool", call, format->name);
     bool scratch_surface = request->pool == D3DPOOL_SCRATCH && request->type == D3DRTYPE_SURFACE;
-    if (!scratch_surface && FAILED(nf_support_format(request->format, request->type, request->usage)))
+    if (format == &nf_one_bit && request->levels > 1)
+        return NF_INVALID("%s: format A1 has no mip levels", call);
+    if (!scratch_surface &&
+        FAILED(nf_support_format(request->format, request->type, request->usage, device->extended)))
         return NF_INVALID("%s: format %s is not available here with usage %#x", call, format->name,
                           (unsigned)request->usage);
     if (request->multisample != D3DMULTISAMPLE_NONE &&
@@ -87,8 +93,10 @@ static HRESULT check_sharing(const nf_device *device, const nf_store_request *re
     bool flat = request->type == D3DRTYPE_SURFACE || request->type == D3DRTYPE_TEXTURE;
     if (device->extended && request->pool == D3DPOOL_SYSTEMMEM && flat && request->levels == 1)
         return *request->shared ? D3D_OK : NF_NULL_ARGUMENT(request->call);
-    return nf_resource_refuse_sharing(
-        device, request->call, request->pool == D3DPOOL_DEFAULT ? D3DERR_NOTAVAILABLE : D3DERR_INVALIDCALL);
+    HRESULT result = nf_share_check(device, request->call, request->pool, D3DERR_INVALIDCALL);
+    if (SUCCEEDED(result) && request->usage & D3DUSAGE_DEPTHSTENCIL && request->multisample)
+        return NF_REFUSE(D3DERR_NOTAVAILABLE, "%s: multisampled depth cannot be shared", request->call);
+    return result;
 }
 
 static HRESULT check(const nf_device *device, const nf_store_request *request, const nf_format *format)
@@ -99,18 +107,23 @@ static HRESULT check(const nf_device *device, const nf_store_request *request, c
     if (SUCCEEDED(result))
         result = check_usage(request);
     if (SUCCEEDED(result))
-        result = check_format(request, format);
+        result = check_format(device, request, format);
     return SUCCEEDED(result) ? check_size(request, format) : result;
 }
 
 static bool is_lockable(const nf_store_request *request, const nf_format *format)
 {
     if (request->usage & D3DUSAGE_DEPTHSTENCIL)
-        return request->format == D3DFMT_D16_LOCKABLE || request->format == D3DFMT_D32F_LOCKABLE;
+        return nf_support_lockable_depth(request->format);
     if (request->usage & D3DUSAGE_RENDERTARGET)
         return request->lockable;
     return request->pool != D3DPOOL_DEFAULT || request->usage & D3DUSAGE_DYNAMIC ||
            request->type == D3DRTYPE_SURFACE || nf_support_hides_blocks(format);
+}
+
+static bool lends_memory(const nf_store_request *request)
+{
+    return request->shared && request->pool == D3DPOOL_SYSTEMMEM;
 }
 
 /* Returns the size of the level, or of one slice if even that is too large, so that nothing overflows. */
@@ -120,7 +133,7 @@ static uint64_t lay_out_level(nf_level *level, const nf_store_request *request, 
              height = NF_MAX(request->height >> level->mip, 1);
     uint32_t depth = NF_MAX(request->depth >> level->mip, 1);
     level->extent = (nf_box){{0, 0, width, height}, 0, depth};
-    level->pitch = nf_round_up(nf_format_row_bytes(format, width), request->shared ? 1 : ROW_ALIGNMENT);
+    level->pitch = nf_round_up(nf_format_row_bytes(format, width), lends_memory(request) ? 1 : ROW_ALIGNMENT);
     level->lock_pitch = level->pitch;
     uint64_t slice = (uint64_t)level->pitch * nf_format_rows(format, height);
     if (nf_support_hides_blocks(format)) {
@@ -154,13 +167,13 @@ static uint64_t lay_out(nf_store *store, const nf_store_request *request)
 static void describe(nf_store *store, const nf_store_request *request, const nf_format *format)
 {
     bool cube = request->type == D3DRTYPE_CUBETEXTURE, volume = request->type == D3DRTYPE_VOLUMETEXTURE;
-    uint32_t full_chain = 32 - __builtin_clz(longest_side(request));
+    uint32_t full_chain = format == &nf_one_bit ? 1 : 32 - __builtin_clz(longest_side(request));
     uint32_t levels = request->levels ? NF_MIN(request->levels, full_chain) : full_chain;
     store->faces = cube ? NF_CUBE_FACES : 1;
     store->visible_levels = levels;
     if (request->usage & D3DUSAGE_AUTOGENMIPMAP) {
         store->visible_levels = 1;
-        levels = nf_support_format(request->format, request->type, request->usage) == D3D_OK ? full_chain : 1;
+        levels = nf_support_generates_mips(format) ? full_chain : 1;
     }
     store->desc = (nf_image_desc){
         .kind = cube     ? NF_IMAGE_CUBE
@@ -172,11 +185,41 @@ static void describe(nf_store *store, const nf_store_request *request, const nf_
         .layers = store->faces * request->depth,
         .levels = levels,
         .samples = nf_support_samples(request->multisample, request->quality),
-        .target = request->usage & TARGET_USAGES || format->kind == NF_KIND_DEPTH,
+        .target = request->usage & TARGET_USAGES ||
+                  (format->kind == NF_KIND_DEPTH && request->type != D3DRTYPE_SURFACE),
     };
     store->pool = request->pool;
     store->lockable = is_lockable(request, format);
     store->linear_mips = true;
+}
+
+static void enlist(nf_store *store, nf_store **list)
+{
+    store->next = *list;
+    if (store->next)
+        store->next->link = &store->next;
+    store->link = list;
+    *list = store;
+}
+
+/* A surface's usage tells which call made it. A texture may be opened with another usage than its creator's.
+ */
+static HRESULT share(nf_store *store, const nf_store_request *request)
+{
+    nf_share_desc desc = {.type = request->type,
+                          .target_usage =
+                              request->type == D3DRTYPE_SURFACE ? request->usage & TARGET_USAGES : 0,
+                          .format = request->format,
+                          .width = request->width,
+                          .height = request->height,
+                          .depth = request->depth,
+                          .levels = store->visible_levels,
+                          .samples = store->desc.samples};
+    HRESULT result = nf_share_open(&store->share, request->call, *request->shared, desc, store->size);
+    store->memory = store->share.bytes;
+    if (SUCCEEDED(result))
+        enlist(store, &store->device->shared_stores);
+    return result;
 }
 
 HRESULT nf_store_init(nf_store *store, nf_device *device, const nf_store_request *request)
@@ -196,14 +239,13 @@ HRESULT nf_store_init(nf_store *store, nf_device *device, const nf_store_request
         return result;
     store->size = (size_t)size;
     store->borrowed_memory = request->shared;
-    store->memory = request->shared ? *request->shared : NULL;
-    if (store->pool == D3DPOOL_MANAGED) {
-        store->next = device->managed_stores;
-        if (store->next)
-            store->next->link = &store->next;
-        store->link = &device->managed_stores;
-        device->managed_stores = store;
-    }
+    device->has_one_bit_stores |= format == &nf_one_bit;
+    if (lends_memory(request))
+        store->memory = *request->shared;
+    else if (request->shared)
+        return share(store, request);
+    if (store->pool == D3DPOOL_MANAGED)
+        enlist(store, &device->managed_stores);
     return D3D_OK;
 }
 
@@ -215,6 +257,9 @@ void nf_store_finish(nf_store *store)
         if (store->next)
             store->next->link = store->link;
     }
+    if (store->share.bytes)
+        nf_store_publish(store);
+    nf_share_close(&store->share);
     nf_store_evict(store);
     if (store->front)
         backend->release_image(backend, store->front);

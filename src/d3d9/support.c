@@ -1,5 +1,6 @@
 #include "d3d9/support.h"
 
+#include "d3d9/one_bit.h"
 #include "d3d9/planar.h"
 
 /* Vendors announce an extension as a format. */
@@ -13,7 +14,7 @@ enum {
 const nf_format *nf_support_find(D3DFORMAT code)
 {
     const nf_format *format = nf_format_find(code);
-    return format ? format : nf_planar_find(code);
+    return format ? format : code == D3DFMT_A1 ? &nf_one_bit : nf_planar_find(code);
 }
 
 const char *nf_support_name(D3DFORMAT code)
@@ -42,6 +43,12 @@ bool nf_support_depth(D3DFORMAT code)
     return format && format->depth_bits && (format->depth_bits <= 24 || code == D3DFMT_D32F_LOCKABLE);
 }
 
+bool nf_support_lockable_depth(D3DFORMAT code)
+{
+    return code == D3DFMT_D16_LOCKABLE || code == D3DFMT_D32F_LOCKABLE || code == D3DFMT_D32_LOCKABLE ||
+           code == D3DFMT_S8_LOCKABLE;
+}
+
 bool nf_support_back_buffer(D3DFORMAT code)
 {
     return code == D3DFMT_A8R8G8B8 || code == D3DFMT_X8R8G8B8 || code == D3DFMT_R5G6B5 ||
@@ -52,12 +59,12 @@ bool nf_support_conversion(D3DFORMAT source, D3DFORMAT destination)
 {
     const nf_format *from = nf_support_find(source), *to = nf_support_find(destination);
     return from && to &&
-           (from == to || (is_color(from) && from->kind != NF_KIND_COMPRESSED && is_color(to) &&
-                           nf_support_target(destination)));
+           (from == to || (is_color(from) && from->kind != NF_KIND_COMPRESSED && from != &nf_one_bit &&
+                           is_color(to) && nf_support_target(destination)));
 }
 
 /* Mips are made by drawing, and a channel of one bit has no average. */
-static bool generates_mips(const nf_format *format)
+bool nf_support_generates_mips(const nf_format *format)
 {
     return nf_support_target(format->code) && format->kind != NF_KIND_NULL && format->bits[NF_ALPHA] != 1;
 }
@@ -69,13 +76,17 @@ static bool has_srgb(const nf_format *format)
            (format->kind == NF_KIND_COMPRESSED && !nf_support_hides_blocks(format));
 }
 
-static bool exists_as(const nf_format *format, D3DRESOURCETYPE type, DWORD usage)
+static bool exists_as(const nf_format *format, D3DRESOURCETYPE type, DWORD usage, bool extended)
 {
     bool volume = type == D3DRTYPE_VOLUME || type == D3DRTYPE_VOLUMETEXTURE;
     if (usage & D3DUSAGE_RENDERTARGET)
         return !volume && !(usage & D3DUSAGE_DEPTHSTENCIL) && nf_support_target(format->code);
     if (usage & D3DUSAGE_DEPTHSTENCIL)
         return (type == D3DRTYPE_SURFACE || type == D3DRTYPE_TEXTURE) && nf_support_depth(format->code);
+    if (format == &nf_one_bit)
+        return extended && (type == D3DRTYPE_SURFACE || type == D3DRTYPE_TEXTURE);
+    if (type == D3DRTYPE_SURFACE && nf_support_lockable_depth(format->code))
+        return extended;
     if (!is_color(format))
         return type == D3DRTYPE_TEXTURE && nf_support_depth(format->code);
     if (type == D3DRTYPE_SURFACE)
@@ -87,7 +98,9 @@ static bool answers_queries(const nf_format *format, D3DRESOURCETYPE type, DWORD
 {
     bool drawn_to =
         (type != D3DRTYPE_SURFACE || usage & D3DUSAGE_RENDERTARGET) && nf_support_target(format->code);
-    DWORD offered = D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP | D3DUSAGE_QUERY_VERTEXTEXTURE;
+    DWORD offered = D3DUSAGE_QUERY_FILTER | D3DUSAGE_QUERY_WRAPANDMIP;
+    if (format != &nf_one_bit)
+        offered |= D3DUSAGE_QUERY_VERTEXTEXTURE;
     if (format->kind == NF_KIND_SIGNED)
         offered |= D3DUSAGE_QUERY_LEGACYBUMPMAP;
     if (has_srgb(format))
@@ -100,14 +113,14 @@ static bool answers_queries(const nf_format *format, D3DRESOURCETYPE type, DWORD
     return !(asked & ~offered);
 }
 
-HRESULT nf_support_format(D3DFORMAT code, D3DRESOURCETYPE type, DWORD usage)
+HRESULT nf_support_format(D3DFORMAT code, D3DRESOURCETYPE type, DWORD usage, bool extended)
 {
     if ((uint32_t)code == RESOLVE_DEPTH)
         return type == D3DRTYPE_SURFACE && usage == D3DUSAGE_RENDERTARGET ? D3D_OK : D3DERR_NOTAVAILABLE;
     if ((uint32_t)code == ALPHA_TO_COVERAGE || (uint32_t)code == INSTANCING || (uint32_t)code == DEPTH_BOUNDS)
         return type == D3DRTYPE_SURFACE && !usage ? D3D_OK : D3DERR_NOTAVAILABLE;
     const nf_format *format = nf_support_find(code);
-    if (!format || !exists_as(format, type, usage) || !answers_queries(format, type, usage))
+    if (!format || !exists_as(format, type, usage, extended) || !answers_queries(format, type, usage))
         return D3DERR_NOTAVAILABLE;
     if (usage & D3DUSAGE_DYNAMIC && usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL))
         return D3DERR_NOTAVAILABLE;
@@ -115,15 +128,14 @@ HRESULT nf_support_format(D3DFORMAT code, D3DRESOURCETYPE type, DWORD usage)
         return D3D_OK;
     if (type != D3DRTYPE_TEXTURE && type != D3DRTYPE_CUBETEXTURE)
         return D3DERR_NOTAVAILABLE;
-    return generates_mips(format) ? D3D_OK : D3DOK_NOAUTOGEN;
+    return nf_support_generates_mips(format) ? D3D_OK : D3DOK_NOAUTOGEN;
 }
 
 DWORD nf_support_qualities(D3DFORMAT code, D3DMULTISAMPLE_TYPE type)
 {
     if (type == D3DMULTISAMPLE_NONE)
         return 1;
-    bool lockable_depth = code == D3DFMT_D16_LOCKABLE || code == D3DFMT_D32F_LOCKABLE;
-    if (!nf_support_target(code) && (!nf_support_depth(code) || lockable_depth))
+    if (!nf_support_target(code) && (!nf_support_depth(code) || nf_support_lockable_depth(code)))
         return 0;
     if (type == D3DMULTISAMPLE_NONMASKABLE)
         return 2;

@@ -13,11 +13,13 @@ const nf_format *nf_support_find(D3DFORMAT code);
 const char *nf_support_name(D3DFORMAT code);
 
 /* CheckDeviceFormat's answer: D3D_OK, D3DOK_NOAUTOGEN or D3DERR_NOTAVAILABLE. */
-HRESULT nf_support_format(D3DFORMAT code, D3DRESOURCETYPE type, DWORD usage);
+HRESULT nf_support_format(D3DFORMAT code, D3DRESOURCETYPE type, DWORD usage, bool extended);
 
 bool nf_support_target(D3DFORMAT code);
 bool nf_support_depth(D3DFORMAT code);
+bool nf_support_lockable_depth(D3DFORMAT code);
 bool nf_support_back_buffer(D3DFORMAT code);
+bool nf_support_generates_mips(const nf_format *format);
 
 /* Whether StretchRect and Present convert between the two. */
 bool nf_support_conversion(D3DFORMAT source, D3DFORMAT destination);
@@ -34,6 +36,7 @@ static inline bool nf_support_hides_blocks(const nf_format *format)
     return format->code == NF_FORMAT_ATI1 || format->code == NF_FORMAT_ATI2;
 }
 
-void nf_support_caps(D3DCAPS9 *caps, UINT adapter, D3DDEVTYPE type, const nf_backend_caps *backend);
+void nf_support_caps(D3DCAPS9 *caps, UINT adapter, D3DDEVTYPE type, bool extended,
+                     const nf_backend_caps *backend);
 
 #endif

@@ -209,16 +209,17 @@ HRESULT nf_surface_create(nf_device *device, nf_store_request request, nf_surfac
     attach(surface, store->levels, device);
     surface->multisample = request.multisample;
     surface->quality = request.quality;
+    nf_share_hand_out(&store->share, request.shared);
     *out = surface;
     return D3D_OK;
 }
 
-/* `extra` is the usage argument of the Ex calls, which takes only flags about protected content. */
+/* `extra` is the usage argument of the Ex calls, which takes only flags about protection and text. */
 static HRESULT create(IDirect3DDevice9Ex *self, nf_store_request request, DWORD extra,
                       IDirect3DSurface9 **out)
 {
     DWORD allowed = D3DUSAGE_RESTRICTED_CONTENT | D3DUSAGE_RESTRICT_SHARED_RESOURCE |
-                    D3DUSAGE_RESTRICT_SHARED_RESOURCE_DRIVER | D3DUSAGE_NONSECURE;
+                    D3DUSAGE_RESTRICT_SHARED_RESOURCE_DRIVER | D3DUSAGE_NONSECURE | D3DUSAGE_TEXTAPI;
     if (extra & ~allowed) {
         /* Windows leaves the pointer alone only in this call. */
         if (out && !(request.usage & D3DUSAGE_DEPTHSTENCIL))

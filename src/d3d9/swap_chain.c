@@ -12,6 +12,8 @@ static HRESULT check_swapping(const nf_device *device, const char *call,
 {
     D3DSWAPEFFECT effect = parameters->SwapEffect;
     UINT interval = parameters->PresentationInterval;
+    if (device->extended && effect == D3DSWAPEFFECT_OVERLAY)
+        return NF_REFUSE(D3DERR_UNSUPPORTEDOVERLAY, "%s: the adapter has no overlay hardware", call);
     if ((effect < D3DSWAPEFFECT_DISCARD || effect > D3DSWAPEFFECT_COPY) &&
         !(device->extended && effect == D3DSWAPEFFECT_FLIPEX))
         return NF_INVALID("%s: SwapEffect %u is not available; the usual one is D3DSWAPEFFECT_DISCARD", call,
@@ -105,6 +107,7 @@ void nf_swap_chain_attach(nf_swap_chain *chain, const nf_back_buffers *buffers)
 {
     nf_back_buffers_drop(&chain->buffers);
     chain->buffers = *buffers;
+    chain->continuous = false;
     for (UINT i = 0; i < buffers->parameters.BackBufferCount; i++)
         buffers->surfaces[i]->container = chain;
     chain->refresh_rate = nf_monitor_describe(chain->child.device->creation.AdapterOrdinal).mode.refresh_rate;
@@ -178,17 +181,6 @@ static HRESULT WINAPI get_present_count(IDirect3DSwapChain9Ex *self, UINT *out)
     return D3D_OK;
 }
 
-static HRESULT WINAPI get_present_stats(IDirect3DSwapChain9Ex *self, D3DPRESENTSTATS *out)
-{
-    const nf_swap_chain *chain = (nf_swap_chain *)self;
-    NF_LOCK(chain->child.device);
-    if (!out)
-        return NF_NULL_ARGUMENT("GetPresentStats");
-    UINT refresh = (UINT)(uint64_t)(chain->present_time * chain->refresh_rate);
-    *out = (D3DPRESENTSTATS){chain->present_count, refresh, refresh};
-    return D3D_OK;
-}
-
 static void destroy(void *object)
 {
     nf_back_buffers_drop(&((nf_swap_chain *)object)->buffers);
@@ -203,7 +195,7 @@ static const IDirect3DSwapChain9ExVtbl vtable = {
     .GetDisplayMode = get_display_mode,
     .GetPresentParameters = get_parameters,
     .GetLastPresentCount = get_present_count,
-    .GetPresentStats = get_present_stats,
+    .GetPresentStats = nf_swap_chain_get_statistics,
     .GetDisplayModeEx = get_display_mode_ex,
 };
 

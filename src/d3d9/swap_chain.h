@@ -16,7 +16,9 @@ typedef struct nf_swap_chain {
     nf_back_buffers buffers;
     UINT refresh_rate;
     UINT present_count;
-    double present_time;
+    double present_time; /* when the last frame is due on the monitor, which may lie ahead */
+    bool continuous;     /* statistics were read since the buffers were made */
+    bool linear_content; /* the last frame was converted to sRGB on its way */
     D3DGAMMARAMP gamma;
     bool has_gamma; /* the ramp changes some 8-bit value */
 } nf_swap_chain;
@@ -34,6 +36,7 @@ void nf_swap_chain_attach(nf_swap_chain *chain, const nf_back_buffers *buffers);
 
 HRESULT WINAPI nf_swap_chain_present(IDirect3DSwapChain9Ex *self, const RECT *source_rect,
                                      const RECT *window_rect, HWND window, const RGNDATA *dirty, DWORD flags);
+HRESULT WINAPI nf_swap_chain_get_statistics(IDirect3DSwapChain9Ex *self, D3DPRESENTSTATS *out);
 HRESULT WINAPI nf_swap_chain_read_front(IDirect3DSwapChain9Ex *self, IDirect3DSurface9 *destination);
 
 /* D3D_OK, or what Present says of a device that has lost its monitor or failed to reset. */

@@ -252,6 +252,7 @@ static HRESULT create(IDirect3DDevice9Ex *self, const nf_com_class *type, const 
     for (uint32_t i = 0; i < count; i++)
         nf_surface_init_level(&texture->surfaces[i], &texture->resource, store, &store->levels[i]);
     texture->mip_filter = D3DTEXF_LINEAR;
+    nf_share_hand_out(&store->share, request->shared);
     *out = texture;
     return D3D_OK;
 }

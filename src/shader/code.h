@@ -33,6 +33,13 @@ typedef struct nf_flow_key {
     } loops[NF_FLOW_CONSTANTS];
 } nf_flow_key;
 
+/* The integer and the boolean of one number past those that a key holds, as only software shaders have. */
+typedef struct nf_high_flow {
+    bool reads_loop, reads_boolean, defines_loop, defines_boolean;
+    bool boolean;
+    struct nf_loop_key loop;
+} nf_high_flow;
+
 typedef struct nf_definition {
     uint32_t index;
     float values[4];
@@ -54,6 +61,8 @@ typedef struct nf_shader_code {
     size_t definition_count;
     nf_flow_key defined_flow;
     uint16_t booleans, integers; /* bits: those that it reads and does not define */
+    nf_high_flow *high_flow;     /* by number, or null. The caller fills in what is read and not defined. */
+    uint32_t high_flow_count;    /* one more than the highest that it names */
     uint32_t float_count;        /* one more than the highest that it names */
     bool addresses_floats;       /* it may read any */
 

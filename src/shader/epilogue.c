@@ -72,6 +72,34 @@ static nf_ir_value alpha_fails(nf_ir_builder *ir, uint8_t rejects, nf_ir_value a
     }
 }
 
+static nf_ir_value fraction(nf_ir_builder *ir, nf_ir_value value)
+{
+    return NF_IR(ir, SUBTRACT, value, NF_IR(ir, FLOOR, value));
+}
+
+/* Bayer's matrix of 2x2, for a column and a row that are given halved: 0 and 1/2 above 3/4 and 1/4. */
+static nf_ir_value bayer(nf_ir_builder *ir, const nf_ir_value halves[2])
+{
+    return fraction(ir, NF_IR(ir, MAD, fraction(ir, halves[1]), nf_ir_literal(ir, 1.5f), halves[0]));
+}
+
+/* Adds up to half a step either way, from Bayer's matrix of 4x4, and leaves the rounding to the target. */
+static void dither(nf_ir_builder *ir, const uint8_t bits[3])
+{
+    nf_ir_value half = nf_ir_literal(ir, 0.5f), fine[2], coarse[2];
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        fine[axis] = NF_IR(ir, MULTIPLY, nf_ir_input(ir, NF_INPUT_PIXEL_X + axis), half);
+        coarse[axis] = NF_IR(ir, MULTIPLY, NF_IR(ir, FLOOR, fine[axis]), half);
+    }
+    nf_ir_value threshold = NF_IR(ir, MAD, bayer(ir, coarse), nf_ir_literal(ir, 0.25f), bayer(ir, fine));
+    nf_ir_value offset = NF_IR(ir, SUBTRACT, threshold, nf_ir_literal(ir, 15.0f / 32));
+    nf_ir_value *color = &ir->program.outputs[NF_OUTPUT_COLOR];
+    for (int c = 0; c < 3; c++) {
+        nf_ir_value step = nf_ir_literal(ir, 1 / (float)((1 << bits[c]) - 1));
+        color[c] = NF_IR(ir, SATURATE, NF_IR(ir, MAD, offset, step, color[c]));
+    }
+}
+
 void nf_build_pixel_epilogue(nf_ir_builder *ir, const nf_pixel_epilogue_key *key, uint32_t constants)
 {
     if (key->fog_source != NF_FOG_OFF)
@@ -86,5 +114,9 @@ void nf_build_pixel_epilogue(nf_ir_builder *ir, const nf_pixel_epilogue_key *key
     if (key->coverage != NF_COVERAGE_UNUSED) {
         nf_ir_value coverage = NF_IR(ir, SATURATE, nf_ir_input(ir, NF_INPUT_COVERAGE));
         *alpha = key->coverage == NF_COVERAGE_IS_ALPHA ? coverage : NF_IR(ir, MULTIPLY, *alpha, coverage);
+    }
+    if (key->dither_bits[0]) {
+        ir->low_precision = false;
+        dither(ir, key->dither_bits);
     }
 }

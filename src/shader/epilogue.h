@@ -1,5 +1,5 @@
 /* The rules that follow a program whether it came from fixed-function state or from bytecode: clip planes,
- * the limits of point size, fog, the alpha test and the coverage of antialiased lines.
+ * the limits of point size, fog, the alpha test, the coverage of antialiased lines and dithering.
  *
  * Each builder is told the number of its first constant, so a front end may put them after its own. */
 #ifndef NF_SHADER_EPILOGUE_H
@@ -44,7 +44,8 @@ typedef struct nf_pixel_epilogue_key {
     uint8_t fog_curve;     /* NONE unless the source is a distance */
     uint8_t alpha_rejects; /* the outcomes that drop a pixel */
     uint8_t coverage;
-    bool gray; /* the target holds luminance, which is the red channel */
+    bool gray;              /* the target holds luminance, which is the red channel */
+    uint8_t dither_bits[3]; /* of each colour channel that is to be dithered */
 } nf_pixel_epilogue_key;
 
 typedef struct nf_pixel_epilogue_constants {

@@ -86,7 +86,7 @@ static void sample(cascade *state, uint32_t stage)
         luminance =
             NF_IR(ir, MAD, state->texel[2], scale, nf_ir_constant(ir, STAGE(stage - 1, luminance_offset)));
     }
-    nf_build_sample(ir, key->sampler, lookup, nf_texel_size_at(stage), state->texel);
+    nf_build_sample(ir, key->sampler, state->key->box, lookup, nf_texel_size_at(stage), state->texel);
 
     ir->low_precision = low_precision;
     luminance = NF_IR(ir, SATURATE, luminance);

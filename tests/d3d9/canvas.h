@@ -16,6 +16,8 @@ enum { CANVAS = 16 };
 
 #define CALL(method, ...) assert_ok(device->lpVtbl->method(device, __VA_ARGS__))
 #define REFUSED(method, ...) assert_int_equal(device->lpVtbl->method(device, __VA_ARGS__), D3DERR_INVALIDCALL)
+#define EXTENDED(method, ...) \
+    ((IDirect3DDevice9Ex *)device)->lpVtbl->method((IDirect3DDevice9Ex *)device, __VA_ARGS__)
 #define RENDER(name, value) CALL(SetRenderState, D3DRS_##name, value)
 #define RENDER_FLOAT(name, value) RENDER(name, canvas_bits(value))
 #define STAGE(stage, name, value) CALL(SetTextureStageState, stage, D3DTSS_##name, value)
@@ -51,6 +53,10 @@ typedef struct canvas_picture {
 
 /* A8R8G8B8 and D24S8, cleared, inside a scene, with lighting and culling off. */
 IDirect3DDevice9 *canvas_open(void);
+
+/* The same in Direct3D 9Ex, and with any parameters. */
+IDirect3DDevice9 *canvas_open_extended(void);
+HRESULT canvas_create_extended(D3DPRESENT_PARAMETERS parameters, IDirect3DDevice9 **out);
 
 DWORD canvas_bits(float value);
 

@@ -116,6 +116,27 @@ TEST(a_texture_can_be_made_and_used_just_when_the_check_says_so)
     test_device_release(device);
 }
 
+TEST(formats_that_cards_lacked_are_not_available_and_cannot_be_created)
+{
+    static const D3DFORMAT formats[] = {D3DFMT_MULTI2_ARGB8,        D3DFMT_D32,
+                                        D3DFMT_D32_LOCKABLE,        D3DFMT_S8_LOCKABLE,
+                                        D3DFMT_A2B10G10R10_XR_BIAS, D3DFMT_BINARYBUFFER};
+    IDirect3DDevice9 *device = canvas_open_extended();
+    IDirect3D9 *direct3d;
+    IDirect3DTexture9 *texture;
+    IDirect3DSurface9 *surface;
+    CALL(GetDirect3D, &direct3d);
+    for (size_t i = 0; i < NF_COUNT(formats); i++) {
+        assert_int_equal(CHECK_FORMAT(0, D3DRTYPE_TEXTURE, formats[i]), D3DERR_NOTAVAILABLE);
+        assert_int_equal(CHECK_FORMAT(D3DUSAGE_DEPTHSTENCIL, D3DRTYPE_SURFACE, formats[i]),
+                         D3DERR_NOTAVAILABLE);
+        REFUSED(CreateTexture, 4, 4, 1, 0, formats[i], D3DPOOL_DEFAULT, &texture, NULL);
+        REFUSED(CreateDepthStencilSurface, 4, 4, formats[i], 0, 0, FALSE, &surface, NULL);
+    }
+    RELEASE(direct3d);
+    test_device_release(device);
+}
+
 TEST(sizes_past_the_limits_are_refused)
 {
     IDirect3DDevice9 *device = canvas_open();

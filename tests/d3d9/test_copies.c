@@ -174,3 +174,61 @@ TEST(render_target_data_needs_a_twin_in_system_memory)
     RELEASE(twin, other, multisampled);
     test_device_release(device);
 }
+
+TEST(an_extended_device_copies_whole_surfaces_into_any_texture)
+{
+    IDirect3DDevice9 *device = canvas_open_extended();
+    IDirect3DTexture9 *fixed = resources_texture(device, 1, 0, D3DPOOL_DEFAULT);
+    IDirect3DTexture9 *dynamic = resources_texture(device, 1, D3DUSAGE_DYNAMIC, D3DPOOL_DEFAULT), *blocks[3];
+    IDirect3DSurface9 *back = resources_back_buffer(device, 0);
+    canvas_clear(device, RED);
+    REFUSED(StretchRect, back, &(RECT){0, 0, 1, 1}, resources_level(fixed, 0), &(RECT){0, 0, 1, 1}, 0);
+    CALL(StretchRect, back, NULL, resources_level(fixed, 0), NULL, 0);
+    CALL(StretchRect, resources_level(fixed, 0), NULL, resources_level(dynamic, 0), NULL, 0);
+    assert_int_equal(resources_peek(resources_level(dynamic, 0), 5, 5), RED);
+
+    const uint16_t green_block[4] = {0x07e0, 0x07e0};
+    D3DLOCKED_RECT lock;
+    for (int i = 0; i < 3; i++)
+        CALL(CreateTexture, 4, 4, 1, i == 1 ? 0 : D3DUSAGE_DYNAMIC, D3DFMT_DXT1, D3DPOOL_DEFAULT, &blocks[i],
+             NULL);
+    assert_ok(IDirect3DTexture9_LockRect(blocks[0], 0, &lock, NULL, 0));
+    memcpy(lock.pBits, green_block, sizeof green_block);
+    assert_ok(IDirect3DTexture9_UnlockRect(blocks[0], 0));
+    for (int i = 1; i < 3; i++) {
+        CALL(StretchRect, resources_level(blocks[i - 1], 0), NULL, resources_level(blocks[i], 0), NULL, 0);
+        canvas_clear(device, BLACK);
+        resources_show(device, blocks[i], 0);
+        EXPECT_MIDDLE(GREEN);
+    }
+    RELEASE(fixed, dynamic, blocks[0], blocks[1], blocks[2]);
+    test_device_release(device);
+}
+
+TEST(an_extended_device_reads_and_writes_depth_and_stencil_apart)
+{
+    IDirect3DDevice9 *device = canvas_open_extended();
+    IDirect3DSurface9 *buffer, *depths, *stencils;
+    CALL(GetDepthStencilSurface, &buffer);
+    CALL(CreateOffscreenPlainSurface, 1, 1, D3DFMT_D32F_LOCKABLE, D3DPOOL_SYSTEMMEM, &depths, NULL);
+    CALL(CreateOffscreenPlainSurface, 4, 1, D3DFMT_S8_LOCKABLE, D3DPOOL_DEFAULT, &stencils, NULL);
+    CALL(Clear, 1, &(D3DRECT){2, 3, 4, 4}, D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL, 0, 0.25f, 0x9c);
+    CALL(UpdateSurface, buffer, &(RECT){2, 3, 3, 4}, depths, NULL);
+    assert_near(resources_peek(depths, 0, 0), canvas_bits(0.25f), 2);
+
+    CALL(UpdateSurface, depths, NULL, buffer, &(POINT){1, 3});
+    CALL(UpdateSurface, buffer, &(RECT){0, 3, 4, 4}, stencils, NULL);
+    assert_int_equal(resources_peek(stencils, 0, 0), 0x9c9c0000);
+    CALL(UpdateSurface, stencils, NULL, buffer, &(POINT){0, 9});
+    canvas_fill(device, 0.5f, RED);
+    assert_int_equal(canvas_count(device, BLACK), 3);
+    RENDER(STENCILENABLE, TRUE);
+    RENDER(STENCILFUNC, D3DCMP_EQUAL);
+    RENDER(STENCILREF, 0x9c);
+    canvas_fill(device, 0, GREEN);
+    assert_int_equal(canvas_count(device, GREEN), 4);
+    REFUSED(UpdateSurface, depths, NULL, stencils, NULL);
+    REFUSED(UpdateSurface, buffer, NULL, buffer, NULL);
+    RELEASE(buffer, depths, stencils);
+    test_device_release(device);
+}

@@ -80,13 +80,9 @@ TEST(reset_fails_until_the_default_pool_is_released)
 
 TEST(an_extended_device_keeps_its_resources_and_state_through_reset)
 {
-    IDirect3D9Ex *direct3d;
-    IDirect3DDevice9Ex *extended;
+    IDirect3DDevice9 *device;
     D3DPRESENT_PARAMETERS parameters = test_device_parameters(CANVAS, CANVAS, D3DFMT_D16);
-    assert_ok(Direct3DCreate9Ex(D3D_SDK_VERSION, &direct3d));
-    assert_ok(IDirect3D9Ex_CreateDeviceEx(direct3d, 0, D3DDEVTYPE_HAL, NULL, D3DCREATE_MIXED_VERTEXPROCESSING,
-                                          &parameters, NULL, &extended));
-    IDirect3DDevice9 *device = (IDirect3DDevice9 *)extended;
+    assert_ok(canvas_create_extended(parameters, &device));
     IDirect3DTexture9 *texture;
     REFUSED(CreateTexture, 1, 1, 1, 0, D3DFMT_L8, D3DPOOL_MANAGED, &texture, NULL);
 
@@ -101,12 +97,12 @@ TEST(an_extended_device_keeps_its_resources_and_state_through_reset)
     CALL(ColorFill, target, NULL, RED);
     CALL(SetViewport, &(D3DVIEWPORT9){1, 1, 2, 2, 0.25f, 0.5f});
     parameters.BackBufferWidth = 5;
-    assert_ok(IDirect3DDevice9Ex_ResetEx(extended, &parameters, NULL));
+    assert_ok(EXTENDED(ResetEx, &parameters, NULL));
     D3DVIEWPORT9 viewport;
     CALL(GetViewport, &viewport);
     assert_memory_equal(&viewport, (&(D3DVIEWPORT9){0, 0, 5, CANVAS, 0.25f, 0.5f}), sizeof viewport);
     assert_int_equal(resources_peek(target, 3, 3), RED);
-    RELEASE(target, texture, direct3d);
+    RELEASE(target, texture);
     test_device_release(device);
 }
 

@@ -80,16 +80,77 @@ TEST(depth_bounds_test_the_stored_depth)
     test_device_release(device);
 }
 
-TEST(a_depth_buffer_that_is_too_small_is_ignored)
+static void use_target(IDirect3DDevice9 *device, UINT width, UINT height, D3DFORMAT format)
+{
+    IDirect3DSurface9 *target;
+    CALL(CreateRenderTarget, width, height, format, D3DMULTISAMPLE_NONE, 0, FALSE, &target, NULL);
+    CALL(SetRenderTarget, 0, target);
+    IDirect3DSurface9_Release(target);
+}
+
+static void cover_target(IDirect3DDevice9 *device, float depth, D3DCOLOR color)
+{
+    const screen_vertex corners[] = {
+        {-1, -1, depth, 1, color}, {999, -1, depth, 1, color}, {-1, 999, depth, 1, color}};
+    DRAW(TRIANGLELIST, 1, SCREEN_FVF, corners);
+}
+
+static int count_in_target(IDirect3DDevice9 *device, D3DCOLOR color)
+{
+    test_picture picture = test_device_read(device);
+    int count = 0;
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
+        count += picture.pixels[i] == color;
+    test_picture_free(&picture);
+    return count;
+}
+
+TEST(dithering_keeps_the_mean_of_a_colour_that_the_target_cannot_hold)
+{
+    IDirect3DDevice9 *device = canvas_open();
+    RENDER(DITHERENABLE, TRUE);
+    canvas_fill(device, 0, 0xff040404);
+    assert_int_equal(canvas_count(device, 0xff040404), CANVAS * CANVAS);
+
+    use_target(device, CANVAS, CANVAS, D3DFMT_R5G6B5);
+    for (uint32_t level = 0; level <= 255; level += 5) {
+        canvas_fill(device, 0, BLACK | level * 0x010101);
+        canvas_picture picture = canvas_read(device);
+        for (int shift = 0; shift < 24; shift += 8) {
+            int sum = 0;
+            for (int i = 0; i < 16; i++)
+                sum += picture.at[4 + i / 4][8 + i % 4] >> shift & 0xff;
+            assert_near(sum / 16.0, level, level % 255 ? 1 : 0);
+        }
+    }
+    /* Just under half of red's step: about a chequerboard, or without dithering one colour. */
+    canvas_fill(device, 0, 0xff040000);
+    assert_in_range(canvas_count(device, BLACK), 8 * CANVAS, 9 * CANVAS);
+    EXPECT(0, 0, BLACK);
+    EXPECT(1, 1, BLACK);
+    RENDER(DITHERENABLE, FALSE);
+    canvas_fill(device, 0, 0xff040000);
+    assert_int_equal(canvas_count(device, BLACK), CANVAS * CANVAS);
+    test_device_release(device);
+}
+
+TEST(a_depth_buffer_that_is_too_small_bounds_the_draws_that_test_it)
 {
     IDirect3DDevice9 *device = canvas_open();
     IDirect3DSurface9 *small;
-    CALL(CreateDepthStencilSurface, 8, 8, D3DFMT_D24S8, D3DMULTISAMPLE_NONE, 0, FALSE, &small, NULL);
+    use_target(device, 200, 150, D3DFMT_A8R8G8B8);
+    CALL(CreateDepthStencilSurface, 8, 70, D3DFMT_D24S8, D3DMULTISAMPLE_NONE, 0, FALSE, &small, NULL);
     CALL(SetDepthStencilSurface, small);
-    CALL(Clear, 0, NULL, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, BLUE, 0, 0);
-    assert_int_equal(canvas_count(device, BLUE), CANVAS * CANVAS);
-    canvas_fill(device, 0.5f, RED);
-    assert_int_equal(canvas_count(device, RED), CANVAS * CANVAS);
+    CALL(Clear, 0, NULL, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, BLUE, 0.5f, 0);
+    assert_int_equal(count_in_target(device, BLUE), 200 * 150);
+    RENDER(ZENABLE, FALSE);
+    cover_target(device, 0.75f, RED);
+    assert_int_equal(count_in_target(device, RED), 200 * 150);
+    RENDER(ZENABLE, TRUE);
+    cover_target(device, 0.25f, GREEN);
+    cover_target(device, 0.4f, WHITE);
+    assert_int_equal(count_in_target(device, GREEN), 8 * 70);
+    assert_int_equal(count_in_target(device, RED), 200 * 150 - 8 * 70);
     assert_int_equal(IDirect3DDevice9_ValidateDevice(device, &(DWORD){0}), D3DERR_CONFLICTINGRENDERSTATE);
     IDirect3DSurface9_Release(small);
     test_device_release(device);

@@ -78,12 +78,17 @@ static D3DCOLOR window_pixel(SDL_Window *window, int x, int y)
     return ((const uint32_t *)surface->pixels)[y * surface->pitch / 4 + x] | BLACK;
 }
 
-TEST(a_window_gives_the_size_and_gamma_applies_only_in_full_screen)
+static SDL_Window *open_window(void)
 {
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
     assert_int_equal(SDL_Init(SDL_INIT_VIDEO), 0);
-    SDL_Window *window = SDL_CreateWindow("", 0, 0, 40, 30, 0);
+    return SDL_CreateWindow("", 0, 0, 40, 30, 0);
+}
+
+TEST(a_window_gives_the_size_and_gamma_applies_only_in_full_screen)
+{
+    SDL_Window *window = open_window();
     D3DPRESENT_PARAMETERS parameters = {
         .SwapEffect = D3DSWAPEFFECT_COPY, .hDeviceWindow = window, .Windowed = TRUE};
     IDirect3DDevice9 *device = test_device_create_with(parameters, D3DCREATE_HARDWARE_VERTEXPROCESSING);
@@ -111,6 +116,91 @@ TEST(a_window_gives_the_size_and_gamma_applies_only_in_full_screen)
     assert_false(SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN);
     SDL_DestroyWindow(window);
     SDL_Quit();
+}
+
+TEST(linear_content_is_shown_as_srgb)
+{
+    SDL_Window *window = open_window();
+    D3DPRESENT_PARAMETERS parameters = {CANVAS, CANVAS, .SwapEffect = D3DSWAPEFFECT_COPY, window, TRUE};
+    IDirect3DDevice9 *device = test_device_create_with(parameters, D3DCREATE_HARDWARE_VERTEXPROCESSING);
+    IDirect3DSwapChain9 *chain;
+    CALL(GetSwapChain, 0, &chain);
+    CALL(Clear, 0, NULL, D3DCLEAR_TARGET, 0x8001ff, 1, 0);
+    assert_ok(IDirect3DSwapChain9_Present(chain, NULL, NULL, NULL, NULL, D3DPRESENT_LINEAR_CONTENT));
+    assert_int_equal(window_pixel(window, 5, 5), 0xffbc0dff);
+    assert_int_equal(front_pixel(device), 0xffbc0dff);
+    PRESENT();
+    assert_int_equal(window_pixel(window, 5, 5), 0xff8001ff);
+    RELEASE(chain);
+    test_device_release(device);
+    SDL_DestroyWindow(window);
+    SDL_Quit();
+}
+
+enum { DO_NOT_FLIP = 0x4, HIDE_OVERLAY = 0x40, FORCE_IMMEDIATE = 0x100 };
+
+TEST(frames_that_do_not_wait_fill_a_queue_and_are_counted)
+{
+    SDL_Window *window = open_window();
+    D3DPRESENT_PARAMETERS parameters = {CANVAS, CANVAS, .SwapEffect = D3DSWAPEFFECT_FLIPEX,
+                                        window, TRUE,   .PresentationInterval = D3DPRESENT_INTERVAL_FOUR};
+    IDirect3DDevice9 *device;
+    IDirect3DSwapChain9Ex *chain;
+    D3DPRESENTSTATS statistics;
+    assert_ok(canvas_create_extended(parameters, &device));
+    CALL(GetSwapChain, 0, (IDirect3DSwapChain9 **)&chain);
+    assert_ok(EXTENDED(SetMaximumFrameLatency, 5));
+    UINT accepted = 0;
+    while (accepted < 1000 && EXTENDED(PresentEx, NULL, NULL, NULL, NULL, D3DPRESENT_DONOTWAIT) == D3D_OK)
+        accepted++;
+    assert_in_range(accepted, 6, 999);
+    assert_int_equal(IDirect3DSwapChain9Ex_GetPresentStats(chain, &statistics),
+                     D3DERR_PRESENT_STATISTICS_DISJOINT);
+
+    assert_ok(EXTENDED(PresentEx, NULL, NULL, NULL, NULL, D3DPRESENT_DONOTWAIT | FORCE_IMMEDIATE));
+    assert_ok(EXTENDED(PresentEx, NULL, NULL, NULL, NULL, DO_NOT_FLIP | FORCE_IMMEDIATE));
+    assert_ok(IDirect3DSwapChain9Ex_GetPresentStats(chain, &statistics));
+    assert_int_equal(statistics.PresentCount, accepted + 1);
+    D3DDISPLAYMODE mode;
+    CALL(GetDisplayMode, 0, &mode);
+    assert_near((double)statistics.SyncQPCTime.QuadPart / 1e9 * mode.RefreshRate, statistics.SyncRefreshCount,
+                0.01);
+
+    parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+    CALL(Reset, &parameters);
+    assert_invalid(EXTENDED(PresentEx, NULL, NULL, NULL, NULL, FORCE_IMMEDIATE));
+    assert_ok(IDirect3DSwapChain9Ex_GetPresentStats(chain, &statistics));
+    assert_int_equal(statistics.PresentCount, 0);
+    RELEASE(chain);
+    test_device_release(device);
+    SDL_DestroyWindow(window);
+    SDL_Quit();
+}
+
+TEST(overlays_are_refused_as_by_a_card_that_has_none)
+{
+    static const GUID id = {0x187aeb13, 0xaaf5, 0x4c59, {0x87, 0x6d, 0xe0, 0x59, 0x08, 0x8c, 0x0d, 0xf8}};
+    struct {
+        struct {
+            void *unknown[3];
+            HRESULT (*check)
+            (void *, UINT, D3DDEVTYPE, UINT, UINT, D3DFORMAT, D3DDISPLAYMODEEX *, D3DDISPLAYROTATION,
+             D3DOVERLAYCAPS *);
+        } * vtable;
+    } * extension;
+    IDirect3DDevice9 *device = canvas_open_extended(), *other;
+    IDirect3D9 *direct3d;
+    CALL(GetDirect3D, &direct3d);
+    assert_ok(IDirect3D9_QueryInterface(direct3d, &id, (void **)&extension));
+    assert_int_equal(resources_count(extension), 3);
+    assert_int_equal(extension->vtable->check(extension, 0, D3DDEVTYPE_HAL, 64, 64, D3DFMT_X8R8G8B8, NULL,
+                                              D3DDISPLAYROTATION_IDENTITY, &(D3DOVERLAYCAPS){0}),
+                     D3DERR_UNSUPPORTEDOVERLAY);
+    D3DPRESENT_PARAMETERS parameters = {64, 64, .SwapEffect = D3DSWAPEFFECT_OVERLAY, .Windowed = TRUE};
+    assert_int_equal(canvas_create_extended(parameters, &other), D3DERR_UNSUPPORTEDOVERLAY);
+    assert_invalid(EXTENDED(PresentEx, NULL, NULL, NULL, NULL, HIDE_OVERLAY));
+    RELEASE(extension, direct3d);
+    test_device_release(device);
 }
 
 TEST(the_cursor_shows_once_it_has_a_picture)

@@ -395,3 +395,35 @@ TEST(process_vertices_writes_a_shaders_results_by_semantic)
     IDirect3DVertexDeclaration9_Release(layout);
     test_device_release(device);
 }
+
+TEST(software_shaders_have_2048_integers_and_booleans)
+{
+    const char *text =
+        "vs_2_sw\n def c0, 0.2, 0, 0, 1\n defi i1000, 2, 0, 0, 0\n defb b17, true\n dcl_position v0\n"
+        "mov oPos, v0\n mov r0, c0.yyyw\n rep i2047\n add r0.x, r0.x, c0.x\n endrep\n"
+        "if b16\n rep i1000\n add r0.y, r0.y, c0.x\n endrep\n endif\n"
+        "if b17\n mov r0.z, c0.w\n endif\n mov oD0, r0";
+    IDirect3DDevice9 *device = canvas_open();
+    assert_int_equal(program_try(device, program_assemble(text).at), D3DERR_INVALIDCALL);
+    REFUSED(SetVertexShaderConstantB, 16, &(BOOL){TRUE}, 1);
+    test_device_release(device);
+
+    IDirect3DStateBlock9 *block;
+    device = canvas_open_extended();
+    CALL(SetSoftwareVertexProcessing, TRUE);
+    program_use(device, "%s", text);
+    REFUSED(SetVertexShaderConstantI, 2048, (int[4]){1}, 1);
+    CALL(SetVertexShaderConstantI, 2047, (int[4]){3}, 1);
+    canvas_square(device, (model_vertex){0});
+    EXPECT_MIDDLE(0xff9900ff);
+    CALL(CreateStateBlock, D3DSBT_VERTEXSTATE, &block);
+    CALL(SetVertexShaderConstantI, 2047, (int[4]){1}, 1);
+    CALL(SetVertexShaderConstantB, 16, (BOOL[]){TRUE, FALSE}, 2);
+    canvas_square(device, (model_vertex){0});
+    EXPECT_MIDDLE(0xff3366ff);
+    assert_ok(IDirect3DStateBlock9_Apply(block));
+    canvas_square(device, (model_vertex){0});
+    EXPECT_MIDDLE(0xff9900ff);
+    IDirect3DStateBlock9_Release(block);
+    test_device_release(device);
+}

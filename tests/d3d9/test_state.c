@@ -187,6 +187,24 @@ static void draw_with_mistake(int mistake)
     RENDER(STENCILENABLE, TRUE);
     if (mistake == 4)
         canvas_retarget(device, D3DFMT_D16, D3DMULTISAMPLE_NONE);
+    if (mistake == 7)
+        RENDER(FOGEND, 100);
+    if (mistake == 8)
+        CALL(SetLight, 0, &(D3DLIGHT9){D3DLIGHT_POINT, {1, 1, 1}, .Attenuation0 = 1});
+    if (mistake == 9 || mistake == 10) {
+        IDirect3DSurface9 *depth;
+        CALL(CreateDepthStencilSurface, CANVAS, mistake == 9 ? CANVAS : 4, D3DFMT_D24S8, 0, 0, FALSE, &depth,
+             NULL);
+        CALL(SetDepthStencilSurface, depth);
+        IDirect3DSurface9_Release(depth);
+        CALL(Clear, 0, NULL, mistake == 9 ? D3DCLEAR_TARGET : D3DCLEAR_ZBUFFER, 0, 1, 0);
+    }
+    if (mistake == 11) {
+        IDirect3DTexture9 *texture;
+        CALL(CreateTexture, 1, 1, 1, 0, D3DFMT_L8, D3DPOOL_SCRATCH, &texture, NULL);
+        CALL(SetTexture, 0, (IDirect3DBaseTexture9 *)texture);
+        IDirect3DTexture9_Release(texture);
+    }
     const model_vertex point[] = {{{0, 0, 0}, {0, 0, -1}}};
     for (int i = 0; i < 2; i++)
         DRAW(POINTLIST, 1, mistake == 5 ? D3DFVF_XYZ : MODEL_FVF, point);
@@ -197,9 +215,18 @@ static void draw_with_mistake(int mistake)
 
 TEST(each_mistake_is_explained_in_one_line_and_a_correct_draw_in_none)
 {
-    const char *expected[] = {
-        "",           "no light is enabled",        "SetMaterial", "outside BeginScene", "no stencil buffer",
-        "no normals", "9 is not a D3DPRIMITIVETYPE"};
+    const char *expected[] = {"",
+                              "no light is enabled",
+                              "SetMaterial",
+                              "outside BeginScene",
+                              "no stencil buffer",
+                              "no normals",
+                              "9 is not a D3DPRIMITIVETYPE",
+                              "bits of a float",
+                              "Range of 0",
+                              "never cleared",
+                              "smaller than the render target",
+                              "scratch pool"};
     for (int mistake = 0; mistake < (int)NF_COUNT(expected); mistake++) {
         test_log log = test_log_begin();
         draw_with_mistake(mistake);

@@ -2,8 +2,11 @@
 
 #define FILE_BIT(name) (1u << NF_FILE_##name)
 
-static unsigned vertex_registers(unsigned file, unsigned model, uint32_t floats)
+static unsigned vertex_registers(unsigned file, nf_shader_version version, uint32_t floats)
 {
+    unsigned model = version.model;
+    unsigned flow =
+        version.software && floats > NF_VERTEX_FLOATS ? NF_SOFTWARE_FLOW_CONSTANTS : NF_FLOW_CONSTANTS;
     switch (file) {
     case NF_FILE_TEMPORARY: return model > 0x20 ? 32 : 12;
     case NF_FILE_INPUT: return NF_VERTEX_INPUTS;
@@ -14,7 +17,7 @@ static unsigned vertex_registers(unsigned file, unsigned model, uint32_t floats)
     case NF_FILE_OUTPUT: return model < 0x30 ? NF_TEXTURE_REGISTERS : NF_MAX_SHADER_OUTPUTS;
     case NF_FILE_SAMPLER: return model == 0x30 ? NF_VERTEX_SAMPLERS : 0;
     case NF_FILE_INTEGER:
-    case NF_FILE_BOOLEAN: return model >= 0x20 ? NF_FLOW_CONSTANTS : 0;
+    case NF_FILE_BOOLEAN: return model >= 0x20 ? flow : 0;
     case NF_FILE_LOOP: return model >= 0x20;
     case NF_FILE_LABEL: return model >= 0x20 ? NF_MAX_SHADER_LABELS : 0;
     case NF_FILE_PREDICATE: return model > 0x20;
@@ -105,7 +108,7 @@ static const char *operand_fault(const nf_operand *operand, uint32_t files, unsi
     if (!(files >> operand->file & 1))
         return "names a kind of register that it cannot use";
     unsigned count = version.pixel ? pixel_registers(operand->file, version.model)
-                                   : vertex_registers(operand->file, version.model, floats);
+                                   : vertex_registers(operand->file, version, floats);
     if (operand->index + rows > count)
         return "names a register that this shader model lacks";
     return operand->relative && !has_valid_address(operand, version)

@@ -1,5 +1,6 @@
 /* Binding textures, buffers, declarations and shaders, and handing them to a draw. */
 #include "d3d9/buffer.h"
+#include "d3d9/one_bit.h"
 #include "d3d9/state.h"
 #include "d3d9/state/core.h"
 
@@ -27,7 +28,12 @@ nf_sampler_key nf_state_sampler_key(const struct nf_state *state, size_t unit, c
                      : desc->kind == NF_IMAGE_VOLUME ? NF_LOOKUP_VOLUME
                      : shadow                        ? NF_LOOKUP_SHADOW
                                                      : NF_LOOKUP_2D;
-    bool fetch_four = state->values.samplers[unit][D3DSAMP_MIPMAPLODBIAS] == MAKEFOURCC('G', 'E', 'T', '4') &&
+    const DWORD *states = state->values.samplers[unit];
+    if (desc->format == &nf_one_bit && unit < NF_MAX_SAMPLERS &&
+        (states[D3DSAMP_MINFILTER] == D3DTEXF_CONVOLUTIONMONO ||
+         states[D3DSAMP_MAGFILTER] == D3DTEXF_CONVOLUTIONMONO))
+        return (nf_sampler_key){NF_READ_BOX, lookup};
+    bool fetch_four = states[D3DSAMP_MIPMAPLODBIAS] == MAKEFOURCC('G', 'E', 'T', '4') &&
                       lookup == NF_LOOKUP_2D && unit < NF_MAX_SAMPLERS;
     return (nf_sampler_key){reading_of(desc->format, fetch_four), lookup,
                             kind == NF_KIND_SIGNED || kind == NF_KIND_FLOAT};
@@ -254,12 +260,20 @@ static nf_sampler sampler_from(const DWORD *states, uint32_t max_anisotropy)
     return sampler;
 }
 
-/* Fetch4 is built from four lookups of the nearest texel. */
-static void prepare_fetch_four(struct nf_state *state, size_t unit, const nf_texture *texture)
+/* Fetch4 is built from lookups of the nearest texel, and convolution from linear ones within a border of 0.
+ */
+static void prepare_taps(struct nf_state *state, size_t unit, const nf_texture *texture)
 {
+    nf_reading reading = nf_state_sampler_key(state, unit, texture).reading;
+    if (reading < NF_READ_FOUR_RED)
+        return;
     nf_sampler *sampler = &state->draw.samplers[unit];
     const nf_image_desc *desc = &texture->store.desc;
-    sampler->magnify = sampler->minify = NF_FILTER_POINT;
+    sampler->magnify = sampler->minify = reading == NF_READ_BOX ? NF_FILTER_LINEAR : NF_FILTER_POINT;
+    if (reading == NF_READ_BOX) {
+        sampler->address[0] = sampler->address[1] = NF_ADDRESS_BORDER;
+        sampler->border = 0;
+    }
     sampler->mip = NF_FILTER_NONE;
     sampler->anisotropy = 0;
     state->pixel_constants.fixed.texel_sizes[unit][0] =
@@ -292,7 +306,9 @@ bool nf_state_prepare_samplers(struct nf_state *state)
         sampler->srgb = states[D3DSAMP_SRGBTEXTURE] & 1 && nf_format_fits_argb8(desc->format);
     }
     state->stale_samplers &= ~state->pipeline->samplers;
-    NF_EACH_BIT (unit, state->pipeline->fetching_four)
-        prepare_fetch_four(state, unit, state->bound[NF_BOUND_TEXTURES + unit]);
+    /* A box of one texel has no use for that texel's size. */
+    const nf_cached_pipeline *pipeline = state->pipeline;
+    NF_EACH_BIT (unit, state->device->has_one_bit_stores ? pipeline->samplers : pipeline->sized_samplers)
+        prepare_taps(state, unit, state->bound[NF_BOUND_TEXTURES + unit]);
     return true;
 }

@@ -16,7 +16,8 @@ typedef struct nf_usable_targets {
     const nf_format *color[NF_MAX_TARGETS], *depth; /* null for one that is absent or does not fit */
     nf_rect bounds;
     uint32_t samples;
-    bool complete; /* none was left out */
+    bool complete;    /* all of every one can be drawn to */
+    bool small_depth; /* the depth buffer is the smaller, so the tests decide whether it is used */
 } nf_usable_targets;
 
 struct nf_state {
@@ -119,6 +120,11 @@ static inline UINT nf_state_vertex_floats(const struct nf_state *state)
     return state->device->creation.BehaviorFlags & software ? NF_SOFTWARE_VERTEX_FLOATS : NF_VERTEX_FLOATS;
 }
 
+static inline UINT nf_state_vertex_flow(const struct nf_state *state)
+{
+    return nf_state_vertex_floats(state) > NF_VERTEX_FLOATS ? NF_SOFTWARE_FLOW_CONSTANTS : NF_FLOW_CONSTANTS;
+}
+
 /* Indexed blending needs the matrices that were ever set, and one identity to stand for all the others. */
 static inline uint32_t nf_state_palette_size(const struct nf_state *state)
 {
@@ -216,7 +222,10 @@ static inline bool nf_state_lacks_positions(const struct nf_state *state)
 /* Logs, once each, the usual reasons why the draw that is about to be made may show nothing. */
 void nf_state_diagnose(struct nf_state *state, const char *method);
 
-/* Likewise, when stream 0 does not hold the vertices up to `end`. */
+/* Logs a value that is surely not what was meant for the render state. */
+void nf_state_diagnose_value(D3DRENDERSTATETYPE type, DWORD value);
+
+/* Logs once when stream 0 does not hold the vertices up to `end`. */
 void nf_state_diagnose_range(struct nf_state *state, uint64_t end);
 
 #endif

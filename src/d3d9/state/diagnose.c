@@ -4,6 +4,8 @@
 #include "d3d9/state.h"
 #include "d3d9/state/core.h"
 
+#include <math.h>
+
 static bool is_black(const D3DCOLORVALUE *color)
 {
     return color->r <= 0 && color->g <= 0 && color->b <= 0;
@@ -69,7 +71,44 @@ static bool no_stencil(const struct nf_state *state)
 
 static bool mismatched_targets(const struct nf_state *state)
 {
-    return !state->targets.complete;
+    return !state->targets.complete && !state->targets.small_depth;
+}
+
+static bool small_depth(const struct nf_state *state)
+{
+    return state->targets.small_depth && state->targets.depth;
+}
+
+/* A depth buffer starts at 0, which nothing is nearer than. */
+static bool depth_never_cleared(const struct nf_state *state)
+{
+    uint8_t compare = state->key.state.depth_compare;
+    if (compare != NF_LESS && compare != NF_LESS_EQUAL)
+        return false;
+    const nf_store *store = state->device->depth_target->store;
+    return !store->has_depths && !store->memory && !state->key.vertex.pretransformed;
+}
+
+static bool light_without_reach(const struct nf_state *state)
+{
+    const nf_lights *lights = &state->lights;
+    for (size_t i = 0; state->key.vertex.lighting && i < nf_lights_active_count(lights); i++) {
+        const D3DLIGHT9 *light = &lights->items[lights->active[i]].description;
+        const D3DVECTOR *direction = &light->Direction;
+        bool aimed = direction->x != 0 || direction->y != 0 || direction->z != 0;
+        if ((light->Type != D3DLIGHT_DIRECTIONAL && light->Range <= 0) ||
+            (light->Type != D3DLIGHT_POINT && !aimed))
+            return true;
+    }
+    return false;
+}
+
+static bool scratch_texture(const struct nf_state *state)
+{
+    NF_EACH_BIT (unit, state->pipeline->samplers)
+        if (((const nf_resource *)state->bound[NF_BOUND_TEXTURES + unit])->pool == D3DPOOL_SCRATCH)
+            return true;
+    return false;
 }
 
 static bool empty_area(const struct nf_state *state)
@@ -92,6 +131,11 @@ static const struct {
     {no_stencil, "D3DRS_STENCILENABLE is on but there is no stencil buffer; ask for D3DFMT_D24S8"},
     {mismatched_targets,
      "a depth buffer or render target that differs from the first target in size or samples is ignored"},
+    {small_depth, "the depth buffer is smaller than the render target, so only their overlap is drawn"},
+    {depth_never_cleared,
+     "the depth buffer was never cleared, and hides all at first; Clear it with D3DCLEAR_ZBUFFER and 1"},
+    {light_without_reach, "an enabled light has a Range of 0 or no Direction, so it lights nothing"},
+    {scratch_texture, "a texture in the scratch pool cannot be drawn with, and reads as black"},
     {empty_area, "the viewport and the scissor rectangle leave no pixel of the target"},
 };
 
@@ -103,6 +147,17 @@ void nf_state_diagnose(struct nf_state *state, const char *method)
             nf_log(NF_LOG_WARN, "%s: %s", method, FAULTS[i].text);
         }
     }
+}
+
+void nf_state_diagnose_value(D3DRENDERSTATETYPE type, DWORD value)
+{
+    static const uint8_t FLOATS[] = {D3DRS_FOGSTART,     D3DRS_FOGEND,        D3DRS_FOGDENSITY,
+                                     D3DRS_POINTSIZE,    D3DRS_POINTSIZE_MIN, D3DRS_POINTSIZE_MAX,
+                                     D3DRS_POINTSCALE_A, D3DRS_POINTSCALE_B,  D3DRS_POINTSCALE_C,
+                                     D3DRS_TWEENFACTOR,  D3DRS_DEPTHBIAS,     D3DRS_SLOPESCALEDEPTHBIAS};
+    if (fpclassify(nf_state_float(value)) == FP_SUBNORMAL && memchr(FLOATS, (int)type, sizeof FLOATS))
+        nf_log(NF_LOG_WARN, "SetRenderState: state %u takes the bits of a float, not the whole number %u",
+               (unsigned)type, (unsigned)value);
 }
 
 void nf_state_diagnose_range(struct nf_state *state, uint64_t end)
@@ -130,7 +185,7 @@ HRESULT WINAPI nf_device_ValidateDevice(IDirect3DDevice9Ex *self, DWORD *passes)
                              "ValidateDevice: sampler %d has D3DTEXF_NONE as a filter", unit);
     }
     nf_state_derive_targets(state);
-    if (state->device->depth_target && !state->targets.depth &&
+    if (state->device->depth_target && (!state->targets.depth || state->targets.small_depth) &&
         (render[D3DRS_ZENABLE] || render[D3DRS_STENCILENABLE]))
         return NF_REFUSE(D3DERR_CONFLICTINGRENDERSTATE,
                          "ValidateDevice: the depth buffer does not fit the target");

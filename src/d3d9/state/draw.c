@@ -25,7 +25,8 @@ static HRESULT choose_pipeline(struct nf_state *state)
     /* Windows fails one draw, and then goes on without the shader. */
     if (state->bound[NF_BOUND_VERTEX_SHADER] && !state->software_refused && nf_state_needs_software(state)) {
         state->software_refused = true;
-        return NF_INVALID("a vertex shader with constants above c255 needs software vertex processing");
+        return NF_INVALID(
+            "a vertex shader with constants above c255, i15 or b15 needs software vertex processing");
     }
     state->pipeline = nf_pipelines_get(&state->pipelines, state->device->backend, &state->key,
                                        state->vertex_code, state->pixel_code);
@@ -46,6 +47,12 @@ static HRESULT choose_pipeline(struct nf_state *state)
 /* In this order, because each step may mark the ones after it. */
 HRESULT nf_state_derive(struct nf_state *state)
 {
+    /* These two are too rare to burden the marks of every depth and sampler state. */
+    if (state->targets.small_depth && state->dirty & NF_DIRTY_OUTPUT_KEY)
+        nf_state_targets_changed(state, false);
+    if (state->device->has_one_bit_stores && state->dirty & NF_DIRTY_SAMPLERS)
+        state->dirty |= NF_DIRTY_STAGE_KEYS;
+
     if (state->dirty & NF_DIRTY_TARGETS)
         nf_state_derive_targets(state);
     if (state->dirty & NF_DIRTY_STAGE_KEYS)

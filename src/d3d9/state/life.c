@@ -77,7 +77,8 @@ HRESULT WINAPI nf_device_EndScene(IDirect3DDevice9Ex *self)
     if (!state->in_scene)
         return NF_INVALID("EndScene: BeginScene was not called");
     state->in_scene = false;
-    return D3D_OK;
+    /* Drivers start their work here, and many programs that share a target wait for nothing more. */
+    return nf_device_publish(state->device) ? D3D_OK : E_OUTOFMEMORY;
 }
 
 HRESULT WINAPI nf_device_SetSoftwareVertexProcessing(IDirect3DDevice9Ex *self, BOOL software)

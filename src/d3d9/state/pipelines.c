@@ -59,7 +59,7 @@ static bool survey(nf_cached_pipeline *entry, const nf_ir_builder *ir, const con
                 group++;
             entry->constant_groups |= group->dirty;
             if (!group->dirty)
-                entry->fetching_four |= 1u << (node->index - TEXEL_SIZES) / 2;
+                entry->sized_samplers |= 1u << (node->index - TEXEL_SIZES) / 2;
             *constant_count = NF_MAX(*constant_count, node->index + 1);
         }
     }

@@ -24,7 +24,7 @@ typedef struct nf_cached_pipeline {
     uint64_t last_use;
     uint32_t vertex_constants, pixel_constants; /* how many */
     uint32_t constant_groups;                   /* NF_DIRTY_ bits */
-    uint32_t samplers, fetching_four, streams;  /* a bit for each; samplers by unit */
+    uint32_t samplers, sized_samplers, streams; /* a bit for each; samplers by unit */
     nf_pipeline_key key;
 } nf_cached_pipeline;
 

@@ -64,6 +64,10 @@ static nf_pixel_epilogue_key read_epilogue(const struct nf_state *state)
         key.alpha_rejects = NF_ALWAYS ^ nf_compare_from(render[D3DRS_ALPHAFUNC]);
     if (nf_state_smooths_lines(state))
         key.coverage = render[D3DRS_ALPHABLENDENABLE] ? NF_COVERAGE_SCALES_ALPHA : NF_COVERAGE_IS_ALPHA;
+    const nf_format *target = state->targets.color[0];
+    if (render[D3DRS_DITHERENABLE] && target && target->bits[NF_RED] && target->bits[NF_RED] < 8 &&
+        !nf_state_writes_srgb(state))
+        memcpy(key.dither_bits, target->bits, sizeof key.dither_bits);
     return key;
 }
 
@@ -74,6 +78,7 @@ void nf_state_derive_pixel_key(struct nf_state *state)
     const nf_format *target = state->targets.color[0];
     key->epilogue = read_epilogue(state);
     key->add_specular = render[D3DRS_SPECULARENABLE] && !state->pixel_code;
+    key->box = state->values.box;
     key->full_precision = target && target->bits[NF_RED] > 8;
 }
 

@@ -6,6 +6,7 @@
 
 /* As a point size, this is AMD's RESZ command. */
 enum { RESOLVE_DEPTH = 0x7fa05000 };
+enum { MAX_KERNEL_SIZE = 7 };
 
 HRESULT nf_state_record(struct nf_state *state, const void *field, const void *value, size_t size,
                         uint32_t dirties)
@@ -44,6 +45,8 @@ HRESULT WINAPI nf_device_SetRenderState(IDirect3DDevice9Ex *self, D3DRENDERSTATE
     NF_ENTER(self);
     if ((DWORD)type >= NF_RENDER_STATES)
         return NF_REFUSE(D3D_OK, "SetRenderState: there is no state %u", (unsigned)type);
+    if (state->device->warnings)
+        nf_state_diagnose_value(type, value);
     HRESULT result = nf_state_store(state, &state->values.render[type], &value, sizeof value,
                                     nf_render_rules[type].dirties);
     if (type != D3DRS_POINTSIZE)
@@ -99,6 +102,18 @@ HRESULT WINAPI nf_device_GetSamplerState(IDirect3DDevice9Ex *self, DWORD sampler
     int unit = nf_sampler_unit(sampler);
     bool exists = unit >= 0 && (DWORD)type < NF_SAMPLER_STATES;
     return fetch_number("GetSamplerState", value, exists ? &state->values.samplers[unit][type] : NULL);
+}
+
+HRESULT WINAPI nf_device_SetConvolutionMonoKernel(IDirect3DDevice9Ex *self, UINT width, UINT height,
+                                                  float *rows, float *columns)
+{
+    NF_ENTER(self);
+    if (width - 1 >= MAX_KERNEL_SIZE || height - 1 >= MAX_KERNEL_SIZE)
+        return NF_INVALID("SetConvolutionMonoKernel: %ux%u is not between 1x1 and 7x7", width, height);
+    if (rows || columns)
+        return NF_INVALID("SetConvolutionMonoKernel: the weights must be null");
+    nf_box_key box = {{(uint8_t)(width - 1), (uint8_t)(height - 1)}};
+    return nf_state_store(state, &state->values.box, &box, sizeof box, NF_DIRTY_PIXEL_KEY);
 }
 
 /* Null for a number that names no matrix. */

@@ -1,4 +1,5 @@
 /* From state to what a draw with shaders needs: their parts of the key, and their constants. */
+#include "base/random.h"
 #include "d3d9/state/core.h"
 
 _Static_assert(NF_USAGE_POINT_SIZE == (int)D3DDECLUSAGE_PSIZE &&
@@ -6,14 +7,16 @@ _Static_assert(NF_USAGE_POINT_SIZE == (int)D3DDECLUSAGE_PSIZE &&
                    NF_USAGE_COLOR == (int)D3DDECLUSAGE_COLOR && NF_USAGE_FOG == (int)D3DDECLUSAGE_FOG,
                "the builders number these as Direct3D does");
 
-static nf_shader_key read_key(const struct nf_state *state, const nf_shader_code *code,
-                              const nf_flow_constants *flow, int first_unit)
+static nf_shader_key read_key(const struct nf_state *state, const nf_shader_code *code, int first_unit)
 {
+    const nf_values *values = &state->values;
+    const BOOL *booleans = code->version.pixel ? values->pixel_booleans : values->vertex_booleans;
+    const int(*integers)[4] = code->version.pixel ? values->pixel_integers : values->vertex_integers;
     nf_shader_key key = {0};
     NF_EACH_BIT (i, code->booleans)
-        key.flow.booleans |= (flow->booleans[i] != 0) << i;
+        key.flow.booleans |= (booleans[i] != 0) << i;
     NF_EACH_BIT (i, code->integers)
-        key.flow.loops[i] = nf_loop_from(flow->integers[i]);
+        key.flow.loops[i] = nf_loop_from(integers[i]);
     NF_EACH_BIT (i, code->samplers)
         key.samplers[i] =
             nf_state_sampler_key(state, first_unit + i, state->bound[NF_BOUND_TEXTURES + first_unit + i]);
@@ -29,7 +32,7 @@ uint8_t nf_state_derive_pixel_shader(struct nf_state *state)
     *key = (nf_shader_key){0};
     if (!shader)
         return 0;
-    *key = read_key(state, &shader->code, &state->values.pixel_flow, 0);
+    *key = read_key(state, &shader->code, 0);
     NF_EACH_BIT (stage, shader->code.version.model < 0x14 ? shader->code.samplers : 0)
         key->projected |= !!(state->values.stages[stage][D3DTSS_TEXTURETRANSFORMFLAGS] & D3DTTFF_PROJECTED)
                           << stage;
@@ -39,7 +42,8 @@ uint8_t nf_state_derive_pixel_shader(struct nf_state *state)
 bool nf_state_needs_software(const struct nf_state *state)
 {
     const nf_shader *shader = state->bound[NF_BOUND_VERTEX_SHADER];
-    return shader && shader->code.float_count > NF_VERTEX_FLOATS && !state->device->software_vertices;
+    return shader && (shader->code.float_count > NF_VERTEX_FLOATS || shader->code.high_flow) &&
+           !state->device->software_vertices;
 }
 
 static void link_to_layout(nf_link *link, const nf_declaration *layout)
@@ -89,21 +93,38 @@ void nf_state_derive_link(struct nf_state *state, const nf_declaration *declarat
     }
 }
 
+/* These are too many for a key, so the shader is handed them and goes by a serial that follows from them. */
+static uint64_t pass_high_flow(const nf_values *values, const nf_shader *shader)
+{
+    uint64_t serial = shader->serial;
+    for (uint32_t i = NF_FLOW_CONSTANTS; i < shader->code.high_flow_count; i++) {
+        nf_high_flow *flow = &shader->code.high_flow[i];
+        if (flow->reads_boolean && !flow->defines_boolean)
+            flow->boolean = values->vertex_booleans[i];
+        if (flow->reads_loop && !flow->defines_loop)
+            flow->loop = nf_loop_from(values->vertex_integers[i]);
+        uint32_t bits =
+            flow->boolean | flow->loop.count << 1 | flow->loop.start << 9 | (uint8_t)flow->loop.step << 17;
+        if (flow->reads_boolean || flow->reads_loop)
+            serial = nf_random_mix(nf_random_mix(serial) + bits);
+    }
+    return serial;
+}
+
 void nf_state_derive_vertex_shader(struct nf_state *state, const nf_declaration *declaration)
 {
     const nf_shader *shader = state->bound[NF_BOUND_VERTEX_SHADER];
     if (declaration->pretransformed || nf_state_needs_software(state))
         shader = NULL;
     state->vertex_code = shader ? &shader->code : NULL;
-    state->key.vertex_serial = shader ? shader->serial : 0;
+    state->key.vertex_serial = shader ? pass_high_flow(&state->values, shader) : 0;
     state->key.vertex_shader = (nf_shader_key){0};
     state->draw.vertex_constants.values =
         shader ? (const float *)&state->vertex_shader_constants : (const float *)&state->vertex_constants;
     if (!shader)
         return;
 
-    state->key.vertex_shader =
-        read_key(state, &shader->code, &state->values.vertex_flow, NF_FIRST_VERTEX_UNIT);
+    state->key.vertex_shader = read_key(state, &shader->code, NF_FIRST_VERTEX_UNIT);
     for (int i = 0; i < NF_MAX_ATTRIBUTES; i++)
         state->key.state.attributes[i] = nf_declaration_lookup(declaration, shader->code.attributes[i]);
     if (nf_state_drawn_primitive(state) == NF_POINTS)

@@ -46,11 +46,13 @@ static bool check(const char *method, registers file, UINT first, const void *da
 
 CONSTANT_METHODS(VertexShaderConstantF, float,
                  REGISTERS(vertex_floats, nf_state_vertex_floats(state), VERTEX_FLOATS))
-CONSTANT_METHODS(VertexShaderConstantI, int, REGISTERS(vertex_flow.integers, NF_FLOW_CONSTANTS, VERTEX_FLOW))
-CONSTANT_METHODS(VertexShaderConstantB, BOOL, REGISTERS(vertex_flow.booleans, NF_FLOW_CONSTANTS, VERTEX_FLOW))
+CONSTANT_METHODS(VertexShaderConstantI, int,
+                 REGISTERS(vertex_integers, nf_state_vertex_flow(state), VERTEX_FLOW))
+CONSTANT_METHODS(VertexShaderConstantB, BOOL,
+                 REGISTERS(vertex_booleans, nf_state_vertex_flow(state), VERTEX_FLOW))
 CONSTANT_METHODS(PixelShaderConstantF, float, REGISTERS(pixel_floats, NF_PIXEL_FLOATS, PIXEL_FLOATS))
-CONSTANT_METHODS(PixelShaderConstantI, int, REGISTERS(pixel_flow.integers, NF_FLOW_CONSTANTS, PIXEL_FLOW))
-CONSTANT_METHODS(PixelShaderConstantB, BOOL, REGISTERS(pixel_flow.booleans, NF_FLOW_CONSTANTS, PIXEL_FLOW))
+CONSTANT_METHODS(PixelShaderConstantI, int, REGISTERS(pixel_integers, NF_FLOW_CONSTANTS, PIXEL_FLOW))
+CONSTANT_METHODS(PixelShaderConstantB, BOOL, REGISTERS(pixel_booleans, NF_FLOW_CONSTANTS, PIXEL_FLOW))
 
 static HRESULT WINAPI get_function(void *object, void *tokens, UINT *size)
 {

@@ -157,14 +157,18 @@ bool nf_snapshot_take(nf_snapshot *empty, struct nf_state *state, D3DSTATEBLOCKT
     if (blocks & NF_IN_VERTEX_BLOCKS) {
         TAKE(&self, frequencies, 0);
         TAKE(&self, patch_segments, 0);
-        TAKE(&self, vertex_flow, NF_AFTER_VERTEX_FLOW);
+        UINT flow = nf_state_vertex_flow(state);
+        take(&self, values->vertex_booleans, flow * sizeof(BOOL), NF_AFTER_VERTEX_FLOW);
+        take(&self, values->vertex_integers, flow * sizeof(int[4]), NF_AFTER_VERTEX_FLOW);
         take(&self, values->vertex_floats, nf_state_vertex_floats(state) * sizeof(float[4]),
              NF_AFTER_VERTEX_FLOATS);
         empty->bindings |= 1ull << NF_BOUND_DECLARATION | 1ull << NF_BOUND_VERTEX_SHADER;
         empty->all_lights = true;
     }
     if (blocks & NF_IN_PIXEL_BLOCKS) {
-        TAKE(&self, pixel_flow, NF_AFTER_PIXEL_FLOW);
+        TAKE(&self, box, NF_DIRTY_PIXEL_KEY);
+        TAKE(&self, pixel_booleans, NF_AFTER_PIXEL_FLOW);
+        TAKE(&self, pixel_integers, NF_AFTER_PIXEL_FLOW);
         TAKE(&self, pixel_floats, NF_AFTER_PIXEL_FLOATS);
         empty->bindings |= 1ull << NF_BOUND_PIXEL_SHADER;
     }

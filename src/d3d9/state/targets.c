@@ -17,11 +17,13 @@ static bool has_pixels(const nf_surface *surface)
 }
 
 /* The first target with pixels sets the size and the number of samples, and those that differ are left out.
- * So under a NULL colour target a draw reaches the whole depth buffer. */
+ * So under a NULL colour target a draw reaches the whole depth buffer. A smaller depth buffer keeps the draws
+ * that test against it to its own size, and is nothing to the others. */
 void nf_state_derive_targets(struct nf_state *state)
 {
     nf_usable_targets usable = {.samples = 1, .complete = true};
     const nf_surface *first = NULL;
+    bool tests = state->values.render[D3DRS_ZENABLE] || state->values.render[D3DRS_STENCILENABLE];
     for (int i = 0; i <= NF_MAX_TARGETS; i++) {
         bool is_depth = i == NF_MAX_TARGETS;
         const nf_surface *surface = is_depth ? state->device->depth_target : state->device->color_targets[i];
@@ -34,10 +36,13 @@ void nf_state_derive_targets(struct nf_state *state)
         }
         bool fits = is_depth ? surface->width >= first->width && surface->height >= first->height
                              : surface->width == first->width && surface->height == first->height;
-        if (fits && surface->store->desc.samples == usable.samples)
+        bool sampled_alike = surface->store->desc.samples == usable.samples;
+        usable.complete &= fits && sampled_alike;
+        usable.small_depth = is_depth && !fits && sampled_alike;
+        if (sampled_alike && (fits || (is_depth && tests))) {
             *(is_depth ? &usable.depth : &usable.color[i]) = surface->store->desc.format;
-        else
-            usable.complete = false;
+            usable.bounds = nf_rect_intersect(usable.bounds, bounds_of(surface));
+        }
     }
     state->targets = usable;
 }
@@ -171,6 +176,8 @@ HRESULT WINAPI nf_device_Clear(IDirect3DDevice9Ex *self, DWORD count, const D3DR
         .depth = NF_CLAMP(depth, 0.0f, 1.0f),
         .stencil = depth_desc ? stencil & ((1u << depth_desc->format->stencil_bits) - 1) : 0,
     };
+    if (clear.clear_depth && depth_target)
+        depth_target->store->has_depths = true;
     nf_state_color(clear.color, color);
     if (nf_state_writes_gray(state))
         clear.color[NF_GREEN] = clear.color[NF_BLUE] = clear.color[NF_RED];

@@ -60,11 +60,6 @@ enum {
     NF_AFTER_PIXEL_FLOATS = NF_DIRTY_PIXEL_FLOATS | NF_DIRTY_BULK,
 };
 
-typedef struct nf_flow_constants {
-    int integers[NF_FLOW_CONSTANTS][4];
-    BOOL booleans[NF_FLOW_CONSTANTS];
-} nf_flow_constants;
-
 /* Plain bytes, which a state block may copy in any pieces. */
 typedef struct nf_values {
     DWORD render[NF_RENDER_STATES];
@@ -77,7 +72,9 @@ typedef struct nf_values {
     UINT offsets[NF_MAX_STREAMS], strides[NF_MAX_STREAMS], frequencies[NF_MAX_STREAMS];
     float patch_segments;
     D3DMATRIX view, projection, texture_matrices[NF_MAX_STAGES], worlds[NF_FIXED_BLEND_MATRICES];
-    nf_flow_constants vertex_flow, pixel_flow;
+    nf_box_key box; /* SetConvolutionMonoKernel */
+    BOOL pixel_booleans[NF_FLOW_CONSTANTS], vertex_booleans[NF_SOFTWARE_FLOW_CONSTANTS];
+    int pixel_integers[NF_FLOW_CONSTANTS][4], vertex_integers[NF_SOFTWARE_FLOW_CONSTANTS][4];
     float pixel_floats[NF_PIXEL_FLOATS][4], vertex_floats[NF_SOFTWARE_VERTEX_FLOATS][4];
 } nf_values;
 

@@ -73,9 +73,10 @@ static void repeat(nf_shader_machine *self, uint32_t at)
 {
     const nf_step *step = &self->code->steps[at];
     unsigned constant = step->instruction.sources[step->instruction.source_count - 1].index;
-    const nf_flow_key *flow =
-        self->code->integers >> constant & 1 ? &self->key->flow : &self->code->defined_flow;
-    struct nf_loop_key range = flow->loops[constant];
+    const nf_shader_code *code = self->code;
+    struct nf_loop_key range = constant >= NF_FLOW_CONSTANTS    ? code->high_flow[constant].loop
+                               : code->integers >> constant & 1 ? self->key->flow.loops[constant]
+                                                                : code->defined_flow.loops[constant];
     loop inner = {self->one, self->zero, self->registers};
     int outer_counter = self->loop_counter;
     for (int i = 0; i < range.count && inner.broken != self->one && !self->too_large; i++) {

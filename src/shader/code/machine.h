@@ -30,6 +30,7 @@ typedef struct nf_shader_machine {
     const nf_shader_code *code;
     const nf_shader_key *key;
     bool sprite;
+    nf_box_key box;
     nf_ir_value zero, one;
 
     nf_registers registers;

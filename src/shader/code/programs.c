@@ -71,6 +71,7 @@ bool nf_build_pixel_shader(nf_ir_builder *ir, const nf_shader_code *code, const 
     nf_shader_machine self = nf_machine_start(ir, code, key);
     bool early = nf_machine_is_early_pixel(&self);
     self.sprite = fixed->sprite;
+    self.box = fixed->box;
     ir->low_precision = early && !fixed->full_precision;
     if (!nf_machine_run(&self))
         return false;

@@ -23,6 +23,42 @@ struct nf_loop_key nf_loop_from(const int32_t values[4])
                                 (int8_t)NF_CLAMP(values[2], -128, 127)};
 }
 
+/* Null when memory runs out. */
+static nf_high_flow *high_flow_at(nf_shader_code *code, uint32_t index)
+{
+    if (!code->high_flow)
+        code->high_flow = nf_alloc_array(NF_SOFTWARE_FLOW_CONSTANTS, sizeof *code->high_flow);
+    if (!code->high_flow)
+        return NULL;
+    code->high_flow_count = NF_MAX(code->high_flow_count, index + 1);
+    return &code->high_flow[index];
+}
+
+static bool is_high_flow(const nf_operand *operand)
+{
+    return (operand->file == NF_FILE_BOOLEAN || operand->file == NF_FILE_INTEGER) &&
+           operand->index >= NF_FLOW_CONSTANTS;
+}
+
+/* `values` is null for a register that is read. */
+static const char *note_high_flow(nf_shader_code *code, const nf_operand *operand, const uint32_t values[4])
+{
+    nf_high_flow *flow = high_flow_at(code, operand->index);
+    bool boolean = operand->file == NF_FILE_BOOLEAN;
+    if (!flow)
+        return OUT_OF_MEMORY;
+    if (!values) {
+        *(boolean ? &flow->reads_boolean : &flow->reads_loop) = true;
+    } else if (boolean) {
+        flow->defines_boolean = true;
+        flow->boolean = values[0];
+    } else {
+        flow->defines_loop = true;
+        flow->loop = nf_loop_from((const int32_t *)values);
+    }
+    return NULL;
+}
+
 static const char *define_float(reading *self, uint32_t index, const uint32_t values[4])
 {
     nf_shader_code *code = self->code;
@@ -77,6 +113,8 @@ static const char *note_operand(reading *self, const nf_operand *operand, unsign
     uint16_t bits = (uint16_t)(((1u << rows) - 1) << operand->index % 16);
     if (operand->relative && operand->address_file == NF_FILE_LOOP && !self->loops && !self->in_subroutine)
         return "uses aL outside a loop";
+    if (is_high_flow(operand))
+        return note_high_flow(code, operand, NULL);
     switch (operand->file) {
     case NF_FILE_CONSTANT:
         code->float_count = NF_MAX(code->float_count, operand->index + rows);
@@ -175,6 +213,8 @@ static const char *take(reading *self, const nf_shader_instruction *instruction)
 {
     nf_flow_key *flow = &self->code->defined_flow;
     uint32_t index = instruction->destination.index;
+    if (is_high_flow(&instruction->destination))
+        return note_high_flow(self->code, &instruction->destination, instruction->values);
     switch (instruction->opcode) {
     case NF_CODE_NOP:
     case NF_CODE_PHASE: return NULL;
@@ -260,4 +300,5 @@ void nf_shader_free(nf_shader_code *code)
 {
     nf_free(code->steps);
     nf_free(code->definitions);
+    nf_free(code->high_flow);
 }

@@ -93,6 +93,13 @@ static nf_quad read_input(nf_shader_machine *self, int index)
     return result;
 }
 
+static bool read_boolean(const nf_shader_machine *self, int index)
+{
+    if (index >= NF_FLOW_CONSTANTS)
+        return self->code->high_flow[index].boolean;
+    return (self->key->flow.booleans | self->code->defined_flow.booleans) >> index & 1;
+}
+
 static nf_quad read_register(nf_shader_machine *self, const nf_operand *source, int index)
 {
     nf_ir_builder *ir = self->ir;
@@ -109,10 +116,7 @@ static nf_quad read_register(nf_shader_machine *self, const nf_operand *source, 
                                                 : nf_machine_coordinates(self, (uint32_t)index);
     case NF_FILE_PREDICATE: return self->registers.at[NF_BANK_PREDICATE];
     case NF_FILE_LOOP: return nf_quad_splat(nf_ir_literal(ir, (float)self->loop_counter));
-    case NF_FILE_BOOLEAN:
-        return nf_quad_splat((self->key->flow.booleans | self->code->defined_flow.booleans) >> index & 1
-                                 ? self->one
-                                 : self->zero);
+    case NF_FILE_BOOLEAN: return nf_quad_splat(read_boolean(self, index) ? self->one : self->zero);
     default:
         if (index)
             return nf_quad_splat(nf_ir_input(ir, NF_INPUT_FACING));

@@ -13,7 +13,8 @@ static nf_quad sample(nf_shader_machine *self, uint32_t sampler, nf_quad at, nf_
     node.index = sampler;
     for (int c = X; c <= Z; c++)
         node.arguments[c] = at.at[c];
-    nf_build_sample(self->ir, self->key->samplers[sampler], node, nf_texel_size_at(sampler), texel.at);
+    nf_build_sample(self->ir, self->key->samplers[sampler], self->box, node, nf_texel_size_at(sampler),
+                    texel.at);
     return texel;
 }
 
