@@ -1,6 +1,7 @@
 #include "d3d9/resources.h"
 #include "support/log.h"
 
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -162,14 +163,15 @@ TEST(a_shared_buffer_is_drawn_as_the_other_device_last_wrote_it)
     test_device_release(device);
 }
 
-/* The child is forked before there are devices, and so before there are threads. */
+/* The child draws on the CPU, because a GL driver does not survive a fork. */
 TEST(a_handle_works_in_another_process)
 {
     int ends[2], status;
     HANDLE handle = NULL;
     assert_ok(pipe(ends));
     pid_t child = fork();
-    if (!child && (close(ends[1]) || read(ends[0], &handle, sizeof handle) != sizeof handle))
+    if (!child && (setenv("NINEFOLD_BACKEND", "cpu", 1) || close(ends[1]) ||
+                   read(ends[0], &handle, sizeof handle) != sizeof handle))
         _exit(1);
     IDirect3DDevice9 *device = canvas_open_extended();
     IDirect3DTexture9 *texture = shared_texture(device, D3DUSAGE_RENDERTARGET, &handle);

@@ -1,5 +1,6 @@
 /* Moves pixels into, out of and between images. What GL's blit cannot do exactly is drawn. */
 #include "backend/gl/gl.h"
+#include "backend/stencil.h"
 #include "backend/stretch.h"
 #include "platform/present.h"
 
@@ -146,8 +147,13 @@ static void read_and_report(nf_gl *gl, void *request)
 void nf_gl_read_image(nf_backend *backend, nf_view view, nf_rect rect, nf_pixels pixels)
 {
     nf_gl *gl = (nf_gl *)backend;
+    if (pixels.format->stencil_bits) {
+        if (!nf_read_with_stencil(backend, view, rect, pixels))
+            backend->lost_work = true;
+        return;
+    }
     if (nf_gl_is_depth(view.image)) {
-        /* GL ES reads depth only through a shader. No format that can be locked has a stencil. */
+        /* GL ES reads depth only through a shader. */
         if (!renew(gl, &gl->staging, nf_format_find(NF_FORMAT_RGBA_FLOAT), rect) ||
             !nf_stretch(backend, &(nf_blit){view, {gl->staging}, rect, rect}, &view.image->desc,
                         &gl->staging->desc)) {
