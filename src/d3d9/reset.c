@@ -85,7 +85,8 @@ static HRESULT take_screen(nf_device *device, const char *call, const D3DPRESENT
                                .focus_window = creation->hFocusWindow ? creation->hFocusWindow
                                                                       : parameters->hDeviceWindow,
                                .keep_windows = creation->BehaviorFlags & D3DCREATE_NOWINDOWCHANGES,
-                               .resume = device->extended};
+                               .resume = device->extended,
+                               .show_at_once = !device->extended};
     if (was_windowed && !(device->fullscreen = nf_fullscreen_create(&desc)))
         return E_OUTOFMEMORY;
     nf_monitor_mode mode = {parameters->BackBufferWidth, parameters->BackBufferHeight,

@@ -14,6 +14,7 @@ typedef struct nf_fullscreen_desc {
     void *focus_window; /* tells when the program goes to the background */
     bool keep_windows;  /* never move, show or minimise a window */
     bool resume;        /* take the monitor again on coming to the foreground */
+    bool show_at_once;  /* show a hidden window even before the program is in the foreground */
 } nf_fullscreen_desc;
 
 typedef enum nf_fullscreen_state {

@@ -12,12 +12,17 @@
  * in front of ours, for then ours cannot be taken out. */
 static const char OWNER[] = "ninefold.fullscreen", PROCEDURE[] = "ninefold.procedure";
 
+/* Posted to the focus window, to have the monitor covered once the program reads its messages. */
+static const char COVER[] = "ninefold.cover";
+
 struct nf_fullscreen {
     nf_fullscreen_desc desc;
     HWND window;
     nf_monitor_mode mode;
     LONG frame_style, frame_extended_style; /* the bits that were taken from the window */
-    bool was_topmost;
+    UINT cover_message;
+    bool had_foreground; /* when the monitor was asked for */
+    bool size_restored;  /* Windows undoes only the first resizing */
     atomic_int state;
     atomic_int busy; /* the messages that our own calls cause are kept from the program */
 };
@@ -54,7 +59,7 @@ static LONG change_style(HWND window, int which, LONG added, LONG removed)
 }
 
 /* GDI draws in the client area, so the frame has to go for the picture to fill the monitor. */
-static void cover_monitor(nf_fullscreen *fullscreen, bool show)
+static void cover_monitor(nf_fullscreen *fullscreen, bool raise, bool show)
 {
     HWND window = fullscreen->window;
     if (fullscreen->desc.keep_windows || !window)
@@ -65,7 +70,8 @@ static void cover_monitor(nf_fullscreen *fullscreen, bool show)
     fullscreen->frame_extended_style |= extended_style;
     change_style(window, GWL_EXSTYLE, 0, WS_EX_OVERLAPPEDWINDOW);
     SetWindowPos(window, HWND_TOPMOST, monitor.left, monitor.top, (int)fullscreen->mode.width,
-                 (int)fullscreen->mode.height, SWP_NOACTIVATE | SWP_FRAMECHANGED);
+                 (int)fullscreen->mode.height,
+                 SWP_NOACTIVATE | SWP_FRAMECHANGED | (raise ? 0 : SWP_NOZORDER));
     if (show && !IsWindowVisible(window))
         ShowWindow(window, SW_SHOW);
 }
@@ -77,31 +83,45 @@ static void restore_frame(nf_fullscreen *fullscreen)
     fullscreen->frame_style = fullscreen->frame_extended_style = 0;
 }
 
+/* As on Windows, a window that was made topmost stays so. */
 static void release_window(nf_fullscreen *fullscreen)
 {
     if (fullscreen->desc.keep_windows || !fullscreen->window)
         return;
     restore_frame(fullscreen);
-    SetWindowPos(fullscreen->window, fullscreen->was_topmost ? HWND_TOPMOST : HWND_NOTOPMOST, 0, 0, 0, 0,
-                 SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE | SWP_FRAMECHANGED);
+    SetWindowPos(fullscreen->window, NULL, 0, 0, 0, 0,
+                 SWP_NOZORDER | SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE | SWP_FRAMECHANGED);
 }
 
 static void go_to_background(nf_fullscreen *fullscreen)
 {
     fullscreen->state = NF_FULLSCREEN_CHANGED;
     restore_modes();
-    if (!fullscreen->desc.keep_windows && IsWindowVisible(fullscreen->window)) {
-        restore_frame(fullscreen);
+    restore_frame(fullscreen);
+    if (!fullscreen->desc.keep_windows && IsWindowVisible(fullscreen->window))
         ShowWindow(fullscreen->window, SW_MINIMIZE);
-    }
     fullscreen->state = NF_FULLSCREEN_BACKGROUND;
 }
 
 static void come_to_foreground(nf_fullscreen *fullscreen)
 {
     bool resumed = fullscreen->desc.resume && set_mode(fullscreen);
-    cover_monitor(fullscreen, false);
+    cover_monitor(fullscreen, true, false);
     fullscreen->state = resumed ? NF_FULLSCREEN_ACTIVE : NF_FULLSCREEN_CHANGED;
+}
+
+static void cover_later(const nf_fullscreen *fullscreen)
+{
+    if (fullscreen->desc.focus_window && !fullscreen->desc.keep_windows)
+        PostMessageA(fullscreen->desc.focus_window, fullscreen->cover_message, 0, 0);
+}
+
+static bool was_resized(const nf_fullscreen *fullscreen)
+{
+    RECT rect;
+    return GetWindowRect(fullscreen->window, &rect) && !IsIconic(fullscreen->window) &&
+           (rect.right - rect.left != (LONG)fullscreen->mode.width ||
+            rect.bottom - rect.top != (LONG)fullscreen->mode.height);
 }
 
 static void notice(nf_fullscreen *fullscreen, UINT message, WPARAM wparam)
@@ -111,6 +131,13 @@ static void notice(nf_fullscreen *fullscreen, UINT message, WPARAM wparam)
         fullscreen->busy++;
         (background ? come_to_foreground : go_to_background)(fullscreen);
         fullscreen->busy--;
+    } else if (message == fullscreen->cover_message && fullscreen->state == NF_FULLSCREEN_ACTIVE) {
+        fullscreen->busy++;
+        cover_monitor(fullscreen, true, true);
+        fullscreen->busy--;
+    } else if (message == WM_SIZE && !fullscreen->size_restored && was_resized(fullscreen)) {
+        fullscreen->size_restored = true;
+        cover_later(fullscreen);
     } else if (message == WM_DISPLAYCHANGE && fullscreen->state == NF_FULLSCREEN_ACTIVE) {
         nf_monitor_mode mode = nf_monitor_describe(fullscreen->desc.monitor).mode;
         if (mode.width != fullscreen->mode.width || mode.height != fullscreen->mode.height)
@@ -153,9 +180,11 @@ nf_fullscreen *nf_fullscreen_create(const nf_fullscreen_desc *desc)
     if (!fullscreen)
         return NULL;
     fullscreen->desc = *desc;
+    fullscreen->cover_message = RegisterWindowMessageA(COVER);
+    fullscreen->had_foreground = !focus || GetForegroundWindow() == focus;
     if (!focus)
         return fullscreen;
-    if (GetForegroundWindow() != focus)
+    if (!fullscreen->had_foreground)
         SetWindowPos(focus, HWND_TOP, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE);
     if (!GetPropA(focus, PROCEDURE) && SetPropA(focus, PROCEDURE, (HANDLE)get_procedure(focus)))
         set_procedure(focus, watch);
@@ -169,12 +198,18 @@ bool nf_fullscreen_enter(nf_fullscreen *fullscreen, void *window, nf_monitor_mod
     if (window != fullscreen->window) {
         release_window(fullscreen);
         fullscreen->window = window;
-        fullscreen->was_topmost = GetWindowLongA(window, GWL_EXSTYLE) & WS_EX_TOPMOST;
     }
     fullscreen->mode = mode;
     bool entered = set_mode(fullscreen);
+    /* The window of a program that is only now coming to the foreground takes its place at once, but rises
+     * above all others later. */
+    bool raise = fullscreen->had_foreground || (fullscreen->desc.show_at_once && !IsWindowVisible(window));
     if (entered)
-        cover_monitor(fullscreen, true);
+        cover_monitor(fullscreen, raise, raise);
+    if (entered && !raise)
+        cover_later(fullscreen);
+    fullscreen->had_foreground = true;
+    fullscreen->size_restored = false;
     fullscreen->state = entered ? NF_FULLSCREEN_ACTIVE : NF_FULLSCREEN_CHANGED;
     fullscreen->busy--;
     return entered;
