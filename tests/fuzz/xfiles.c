@@ -133,9 +133,11 @@ static const char PANEL[] =
     " MeshMaterialList { 1; 1; 0; {red} } }\n"
     "Frame holder { {panel} }\n";
 
+/* Other tests take these seeds too, and expect a plain mesh of up to four faces in each. */
+#define TRIANGLE "Mesh { 3; 0;0;0;, 1;0;0;, 0;1;0;; 1; 3;0,1,2;; }\n"
+
 static const char PATCHES[] =
-    "xof 0303txt 0032\n"
-    "PatchMesh old { 4; 0;0;0;, 1;0;0;, 1;1;1;, 0;1;0;; 2;\n"
+    "xof 0303txt 0032\n" TRIANGLE "PatchMesh old { 4; 0;0;0;, 1;0;0;, 1;1;1;, 0;1;0;; 2;\n"
     " 16;0,0,1,1,1,2,2,2,3,3,3,0,0,1,2,3;, 16;1,1,0,0,3,3,3,2,2,2,1,1,0,1,2,3;; }\n"
     "Frame holder { {old}\n"
     " PatchMesh9 spline { 1; 2; 1; 4; 0;0;0;, 1;0;0;, 1;1;1;, 0;1;0;; 1; 9;0,0,1,1,2,2,3,3,0;;\n"
@@ -151,7 +153,7 @@ static const char PROGRESSIVE[] =
 
 /* It moves "arm", with two translation keys in 16 bits and one rotation key in floats. */
 static const char COMPRESSED[] =
-    "xof 0303txt 0032 Frame arm { }\n"
+    "xof 0303txt 0032 Frame arm { }\n" TRIANGLE
     "CompressedAnimationSet wave { 92; 10.0; 2; 23; 1397442126,1,1, 7172705, 0, 2, 0,0,0,0,1065353216,\n"
     " 5, 0,931135488,0,931135488,0,0, 0,0,0,4294918432,255; }\n";
 

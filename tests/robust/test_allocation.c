@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "d3dx/hierarchy.h"
 #include "d3dx/sample_table.h"
+#include "d3dx/stream.h"
 #include "fuzz/program.h"
 #include "robust/show.h"
 #include "support/device.h"
@@ -172,6 +173,30 @@ TEST(loading_a_texture_survives)
     fuzz_image_target.make_seeds(&(fuzz_seeds){load_textures});
 }
 
+static uint64_t save_texture(const void *input, nf_error *error)
+{
+    IDirect3DDevice9 *device = fuzz_device_open();
+    IDirect3DTexture9 *texture;
+    ID3DXBuffer *file = NULL;
+    assert_ok(
+        IDirect3DDevice9_CreateTexture(device, 8, 8, 1, 0, D3DFMT_R5G6B5, D3DPOOL_MANAGED, &texture, NULL));
+    trap.armed = true;
+    HRESULT result = D3DXSaveTextureToFileInMemory(&file, *(const D3DXIMAGE_FILEFORMAT *)input,
+                                                   (IDirect3DBaseTexture9 *)texture, NULL);
+    trap.armed = false;
+    uint64_t sum = file ? digest(ID3DXBuffer_GetBufferPointer(file), ID3DXBuffer_GetBufferSize(file)) : 0;
+    nf_com_drop(file);
+    nf_com_drop(texture);
+    test_device_release(device);
+    return nf_succeeded(result, "save", error) ? sum : 0;
+}
+
+TEST(saving_a_texture_survives)
+{
+    for (D3DXIMAGE_FILEFORMAT type = D3DXIFF_BMP; type <= D3DXIFF_PFM; type++)
+        fail_each_place(save_texture, &type);
+}
+
 static uint64_t load_heightmap(const void *path, nf_error *error)
 {
     trap.armed = true;
@@ -236,6 +261,72 @@ static void work_on_meshes(void *context, nf_bytes file)
 TEST(loading_changing_and_saving_a_mesh_survives)
 {
     fuzz_xfile_target.make_seeds(&(fuzz_seeds){work_on_meshes});
+}
+
+static uint64_t refine_and_coarsen(const void *input, nf_error *error)
+{
+    (void)input;
+    IDirect3DDevice9 *device = fuzz_device_open();
+    ID3DXMesh *box, *fine = NULL;
+    ID3DXPatchMesh *patches = NULL, *clone = NULL;
+    ID3DXPMesh *levels = NULL, *loaded = NULL;
+    ID3DXBuffer *adjacency = NULL;
+    test_stream stream = test_stream_over((nf_bytes){0});
+    assert_ok(D3DXCreateBox(device, 1, 1, 1, &box, NULL));
+    trap.armed = true;
+    HRESULT result = D3DXTessellateNPatches(box, NULL, 2, TRUE, &fine, &adjacency);
+    if (SUCCEEDED(result) && SUCCEEDED(result = D3DXCreateNPatchMesh(box, &patches)) &&
+        SUCCEEDED(result = ID3DXPatchMesh_GenerateAdjacency(patches, 0)) &&
+        SUCCEEDED(result = ID3DXPatchMesh_CloneMesh(patches, 0, NULL, &clone)) &&
+        SUCCEEDED(result = ID3DXPatchMesh_Optimize(clone, 0)) &&
+        SUCCEEDED(result = ID3DXPatchMesh_Tessellate(clone, 2, fine)) &&
+        SUCCEEDED(result = D3DXGeneratePMesh(fine, NULL, NULL, NULL, 1, D3DXMESHSIMP_FACE, &levels)) &&
+        SUCCEEDED(result = ID3DXPMesh_Save(levels, &stream.stream, NULL, NULL, 0))) {
+        stream.input = nf_output_view(&stream.output);
+        result =
+            D3DXCreatePMeshFromStream(&stream.stream, D3DXMESH_MANAGED, device, NULL, NULL, NULL, &loaded);
+    }
+    trap.armed = false;
+    uint64_t sum = digest(stream.output.data, stream.output.size);
+    nf_free(stream.output.data);
+    void *made[] = {box, fine, patches, clone, levels, loaded, adjacency};
+    for (size_t i = 0; i < NF_COUNT(made); i++)
+        nf_com_drop(made[i]);
+    test_device_release(device);
+    return nf_succeeded(result, "refine and coarsen", error) ? sum : 0;
+}
+
+TEST(tessellating_and_saving_levels_of_detail_survives)
+{
+    fail_each_place(refine_and_coarsen, NULL);
+}
+
+static uint64_t compress_keys(const void *input, nf_error *error)
+{
+    const D3DXKEY_VECTOR3 *keys = input;
+    ID3DXKeyframedAnimationSet *set = NULL;
+    ID3DXCompressedAnimationSet *compressed = NULL;
+    ID3DXBuffer *data = NULL;
+    D3DXVECTOR3 place = {0};
+    trap.armed = true;
+    HRESULT result = D3DXCreateKeyframedAnimationSet("set", 1, D3DXPLAY_LOOP, 1, 0, NULL, &set);
+    if (SUCCEEDED(result) &&
+        SUCCEEDED(result = ID3DXKeyframedAnimationSet_RegisterAnimationSRTKeys(set, "a", 0, 0, 2, NULL, NULL,
+                                                                               keys, NULL)) &&
+        SUCCEEDED(result = ID3DXKeyframedAnimationSet_Compress(set, D3DXCOMPRESS_DEFAULT, 0, NULL, &data)) &&
+        SUCCEEDED(result = D3DXCreateCompressedAnimationSet("set", 1, D3DXPLAY_LOOP, data, 1,
+                                                            &(D3DXKEY_CALLBACK){0}, &compressed)))
+        result = ID3DXCompressedAnimationSet_GetSRT(compressed, 0.5, 0, NULL, NULL, &place);
+    trap.armed = false;
+    nf_com_drop(compressed);
+    nf_com_drop(data);
+    nf_com_drop(set);
+    return nf_succeeded(result, "compress", error) ? digest(&place, sizeof place) : 0;
+}
+
+TEST(compressing_an_animation_survives)
+{
+    fail_each_place(compress_keys, (D3DXKEY_VECTOR3[]){{0, {1, 2, 3}}, {1, {4, 5, 6}}});
 }
 
 static uint64_t read_constants(const void *tokens, nf_error *error)

@@ -1,14 +1,14 @@
 /* D3DX's 16-bit floats. Unlike IEEE's they have no infinity or NaN: exponent 31 is one more binade. */
+#include "base/float_bits.h"
+
 #include <d3dx9.h>
 #include <stdint.h>
-#include <string.h>
 
 enum { REBIAS = (127 - 15) << 23, SMALLEST_NORMAL = REBIAS + (1 << 23), LARGEST = 0x7fff };
 
 static WORD to_half(float value)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    uint32_t bits = nf_float_bits(value);
     uint32_t sign = bits >> 16 & 0x8000, magnitude = bits & 0x7fffffff;
     if (magnitude >= SMALLEST_NORMAL) {
         magnitude -= REBIAS;
@@ -23,8 +23,7 @@ static WORD to_half(float value)
 static float from_half(WORD half)
 {
     uint32_t magnitude = half & 0x7fffu, bits = (magnitude << 13) + REBIAS;
-    float value;
-    memcpy(&value, &bits, sizeof value);
+    float value = nf_float_from_bits(bits);
     if (magnitude < 0x400)
         value = (float)magnitude * 0x1p-24f;
     return half & 0x8000 ? -value : value;

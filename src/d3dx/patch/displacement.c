@@ -1,10 +1,9 @@
 #include "d3dx/patch/displacement.h"
 
 #include "base/checked.h"
+#include "base/float_bits.h"
 #include "base/memory.h"
 #include "d3dx/texture/level.h"
-
-#include <string.h>
 
 HRESULT nf_displacement_map_read(nf_displacement_map *self, const nf_displacement *settings, bool with_mips)
 {
@@ -80,9 +79,7 @@ float nf_displacement_sample(const nf_displacement_map *self, float u, float v, 
     if (!self->count)
         return 0;
     const nf_displacement *settings = &self->settings;
-    float bias;
-    memcpy(&bias, &settings->bias, sizeof bias);
-    level += bias;
+    level += nf_float_from_bits(settings->bias);
     bool linear = (level > 0 ? settings->min_filter : settings->mag_filter) > D3DTEXF_POINT;
     level = fminf(fmaxf(level, 0), (float)(self->count - 1));
     int first = (int)(settings->mip_filter == D3DTEXF_POINT ? level + 0.5f : level);

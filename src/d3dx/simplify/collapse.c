@@ -1,6 +1,7 @@
 #include "d3dx/simplify/collapse.h"
 
 #include "base/checked.h"
+#include "base/float_bits.h"
 #include "base/memory.h"
 #include "d3dx/mesh/topology.h"
 #include "d3dx/simplify/quadric.h"
@@ -75,10 +76,7 @@ static nf_vec3 normal_with(const simplifier *self, DWORD corner, nf_vec3 positio
 
 static uint32_t band_of(float cost)
 {
-    uint32_t bits;
-    cost = fabsf(cost);
-    memcpy(&bits, &cost, sizeof bits);
-    return bits >> BAND_SHIFT;
+    return nf_float_bits(fabsf(cost)) >> BAND_SHIFT;
 }
 
 static uint32_t first_band(const simplifier *self)
