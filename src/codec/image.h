@@ -79,7 +79,7 @@ nf_bitmap nf_image_borrow(nf_pixels pixels, uint32_t width, uint32_t height);
 bool nf_image_convert(const nf_bitmap *image, uint32_t format, nf_bitmap *converted, nf_error *error);
 
 /* Converts to the nearest format that the type of file can hold. Only DDS holds more than the first level's
- * first slice. Free the file's data with nf_free. */
-bool nf_image_encode(const nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error);
+ * first slice. Free the file's data with nf_free. Of the image, only `out_of_memory` changes. */
+bool nf_image_encode(nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error);
 
 #endif

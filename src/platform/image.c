@@ -20,7 +20,8 @@ bool nf_raster_decode(nf_raster_type type, nf_bytes file, nf_raster_make_room *m
                                   : nf_jpeg_read)(&(nf_raster_request){file, make_room, context, error});
 }
 
-bool nf_raster_encode(nf_raster_type type, const nf_raster *raster, nf_bytes *file, nf_error *error)
+nf_raster_outcome nf_raster_encode(nf_raster_type type, const nf_raster *raster, nf_bytes *file,
+                                   nf_error *error)
 {
     *file = (nf_bytes){0};
     return (type == NF_RASTER_PNG ? nf_png_write : nf_jpeg_write)(raster, file, error);
@@ -29,7 +30,7 @@ bool nf_raster_encode(nf_raster_type type, const nf_raster *raster, nf_bytes *fi
 bool nf_raster_save_png(const nf_raster *raster, const char *path, nf_error *error)
 {
     nf_bytes file = {0};
-    bool saved = nf_raster_encode(NF_RASTER_PNG, raster, &file, error) &&
+    bool saved = nf_raster_encode(NF_RASTER_PNG, raster, &file, error) == NF_RASTER_DONE &&
                  nf_file_write(path, file.data, file.size, error);
     nf_free((void *)file.data);
     return saved;

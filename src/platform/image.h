@@ -35,8 +35,11 @@ typedef bool nf_raster_make_room(void *context, nf_raster *raster);
 bool nf_raster_decode(nf_raster_type type, nf_bytes file, nf_raster_make_room *make_room, void *context,
                       nf_error *error);
 
+typedef enum nf_raster_outcome { NF_RASTER_DONE, NF_RASTER_FAILED, NF_RASTER_NO_MEMORY } nf_raster_outcome;
+
 /* PNG takes any layout but a palette, and JPEG takes XRGB8 and GREY8. Free the file's data with nf_free. */
-bool nf_raster_encode(nf_raster_type type, const nf_raster *raster, nf_bytes *file, nf_error *error);
+nf_raster_outcome nf_raster_encode(nf_raster_type type, const nf_raster *raster, nf_bytes *file,
+                                   nf_error *error);
 
 bool nf_raster_save_png(const nf_raster *raster, const char *path, nf_error *error);
 

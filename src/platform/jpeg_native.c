@@ -158,7 +158,7 @@ static bool write_image(session *self, j_compress_ptr jpeg, const nf_raster *ras
     return true;
 }
 
-bool nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+nf_raster_outcome nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
 {
     session self = {.destination = {.init_destination = start_output,
                                     .empty_output_buffer = grow_output,
@@ -171,5 +171,7 @@ bool nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
         *file = (nf_bytes){self.data, self.capacity - self.destination.free_in_buffer};
     else
         nf_free(self.data);
-    return done;
+    return done                                         ? NF_RASTER_DONE
+           : self.errors.msg_code == JERR_OUT_OF_MEMORY ? NF_RASTER_NO_MEMORY
+                                                        : NF_RASTER_FAILED;
 }

@@ -149,7 +149,7 @@ static bool write_image(png_structp png, png_infop info, const nf_raster *raster
     return true;
 }
 
-bool nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+nf_raster_outcome nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
 {
     stream sink = {.error = error};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &sink, on_error, on_warning);
@@ -161,5 +161,6 @@ bool nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
         *file = (nf_bytes){sink.data, sink.position};
     else
         nf_free(sink.data);
-    return done;
+    /* Nothing else can go wrong with pixels that are already in memory. */
+    return done ? NF_RASTER_DONE : NF_RASTER_NO_MEMORY;
 }

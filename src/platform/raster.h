@@ -19,7 +19,7 @@ bool nf_jpeg_read(const nf_raster_request *request);
 /* Refuses a size that so short a file cannot hold, and then asks the caller for room. */
 bool nf_raster_admit(const nf_raster_request *request, nf_raster *raster);
 
-bool nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error);
-bool nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error);
+nf_raster_outcome nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error);
+nf_raster_outcome nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error);
 
 #endif

@@ -26,7 +26,8 @@ static const struct {
 typedef struct session {
     HRESULT apartment;
     IWICImagingFactory *factory;
-    void *objects[8]; /* released together at the end */
+    IWICStream *source; /* of a file that is being decoded */
+    void *objects[8];   /* released together at the end */
     size_t count;
 } session;
 
@@ -36,14 +37,13 @@ static HRESULT open_session(session *self)
     return WICCreateImagingFactory_Proxy(WINCODEC_SDK_VERSION, &self->factory);
 }
 
-static bool close_session(session *self, HRESULT result, const char *action, nf_error *error)
+static void close_session(session *self)
 {
     while (self->count)
         nf_com_drop(self->objects[--self->count]);
     nf_com_drop(self->factory);
     if (SUCCEEDED(self->apartment))
         CoUninitialize();
-    return SUCCEEDED(result) || NF_FAIL(error, "Windows cannot %s the image (error 0x%08lx)", action, result);
 }
 
 #define TRY(call)               \
@@ -96,7 +96,8 @@ static inline __attribute__((always_inline)) HRESULT read_without_alpha(IWICBitm
 }
 
 /* S_FALSE is a refusal that has set the error. */
-static HRESULT read_image(session *self, const nf_raster_request *request, nf_raster *raster)
+static HRESULT read_image(session *self, const GUID *container, const nf_raster_request *request,
+                          nf_raster *raster)
 {
     nf_bytes file = request->file;
     IWICStream *stream;
@@ -105,8 +106,9 @@ static HRESULT read_image(session *self, const nf_raster_request *request, nf_ra
     WICPixelFormatGUID format;
     MAKE(stream, IWICImagingFactory_CreateStream(self->factory, &stream));
     TRY(IWICStream_InitializeFromMemory(stream, (BYTE *)file.data, (DWORD)NF_MIN(file.size, MAXDWORD)));
-    MAKE(decoder, IWICImagingFactory_CreateDecoderFromStream(self->factory, (IStream *)stream, NULL,
-                                                             WICDecodeMetadataCacheOnDemand, &decoder));
+    self->source = stream;
+    MAKE(decoder, IWICImagingFactory_CreateDecoder(self->factory, container, NULL, &decoder));
+    TRY(IWICBitmapDecoder_Initialize(decoder, (IStream *)stream, WICDecodeMetadataCacheOnDemand));
     MAKE(frame, IWICBitmapDecoder_GetFrame(decoder, 0, &frame));
     TRY(IWICBitmapFrameDecode_GetSize(frame, &raster->width, &raster->height));
     TRY(IWICBitmapFrameDecode_GetPixelFormat(frame, &format));
@@ -132,18 +134,40 @@ static HRESULT read_image(session *self, const nf_raster_request *request, nf_ra
                                        (UINT)raster->pitch * raster->height, raster->pixels);
 }
 
-bool nf_png_read(const nf_raster_request *request)
+static const char *cause_of(HRESULT result, bool at_end)
+{
+    if (result == E_OUTOFMEMORY)
+        return "out of memory";
+    return at_end ? "the file is cut short or damaged"
+                  : "the data is damaged or of a kind that Windows lacks";
+}
+
+/* The decoder does not say where it stopped, but its stream does. It may have read some way ahead. */
+static HRESULT read_container(const GUID *container, const nf_raster_request *request)
 {
     session self;
     HRESULT result = open_session(&self);
     if (SUCCEEDED(result))
-        result = read_image(&self, request, &(nf_raster){0});
-    return close_session(&self, result, "decode", request->error) && result != S_FALSE;
+        result = read_image(&self, container, request, &(nf_raster){0});
+    ULARGE_INTEGER reached;
+    if (FAILED(result) && self.source &&
+        SUCCEEDED(IWICStream_Seek(self.source, (LARGE_INTEGER){0}, STREAM_SEEK_CUR, &reached)))
+        nf_error_set(request->error, "at or before byte %zu: %s (error 0x%08lx)", (size_t)reached.QuadPart,
+                     cause_of(result, reached.QuadPart >= request->file.size), result);
+    else if (FAILED(result))
+        nf_error_set(request->error, "Windows cannot start its decoder (error 0x%08lx)", result);
+    close_session(&self);
+    return result;
+}
+
+bool nf_png_read(const nf_raster_request *request)
+{
+    return read_container(&GUID_ContainerFormatPng, request) == S_OK;
 }
 
 bool nf_jpeg_read(const nf_raster_request *request)
 {
-    return nf_png_read(request);
+    return read_container(&GUID_ContainerFormatJpeg, request) == S_OK;
 }
 
 static HRESULT copy_stream(IStream *stream, nf_bytes *file)
@@ -182,12 +206,14 @@ static HRESULT write_image(session *self, const GUID *container, const nf_raster
     return copy_stream(stream, file);
 }
 
-static bool write_container(const GUID *container, const nf_raster *raster, nf_bytes *file, nf_error *error)
+static HRESULT write_container(const GUID *container, const nf_raster *raster, nf_bytes *file)
 {
     session self;
     HRESULT result = open_session(&self);
-    return close_session(&self, FAILED(result) ? result : write_image(&self, container, raster, file),
-                         "encode", error);
+    if (SUCCEEDED(result))
+        result = write_image(&self, container, raster, file);
+    close_session(&self);
+    return result;
 }
 
 static bool lend_pixel(void *pixel, nf_raster *raster)
@@ -199,41 +225,57 @@ static bool lend_pixel(void *pixel, nf_raster *raster)
 
 /* Wine 8 writes 16-bit samples low byte first, which PNG forbids. Its decoder is right, so one pixel tells.
  */
-static bool find_if_bytes_are_exchanged(bool *exchanged, nf_error *error)
+static HRESULT find_if_bytes_are_exchanged(bool *exchanged)
 {
     uint64_t written = 1, read = 0;
     nf_bytes file = {0};
-    bool done =
-        write_container(&GUID_ContainerFormatPng,
-                        &(nf_raster){NF_RASTER_GREY16, 1, 1, &written, sizeof written}, &file, error) &&
-        nf_png_read(&(nf_raster_request){file, lend_pixel, &read, error});
+    TRY(write_container(&GUID_ContainerFormatPng,
+                        &(nf_raster){NF_RASTER_GREY16, 1, 1, &written, sizeof written}, &file));
+    HRESULT result = read_container(&GUID_ContainerFormatPng, &(nf_raster_request){file, lend_pixel, &read});
     nf_free((void *)file.data);
     *exchanged = read != written;
-    return done;
+    return result;
 }
 
-bool nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+static HRESULT write_png(const nf_raster *raster, nf_bytes *file)
 {
     size_t channels = raster->layout == NF_RASTER_RGBA16 ? 4 : raster->layout == NF_RASTER_GREY16;
     bool exchanged = false;
-    if (channels && !find_if_bytes_are_exchanged(&exchanged, error))
-        return false;
+    if (channels)
+        TRY(find_if_bytes_are_exchanged(&exchanged));
     if (!exchanged)
-        return write_container(&GUID_ContainerFormatPng, raster, file, error);
+        return write_container(&GUID_ContainerFormatPng, raster, file);
 
     size_t size = raster->width * channels * sizeof(uint16_t);
     nf_raster copy = {raster->layout, raster->width, raster->height, nf_alloc_array(raster->height, size),
                       (ptrdiff_t)size};
     if (!copy.pixels)
-        return NF_FAIL(error, "out of memory");
+        return E_OUTOFMEMORY;
     for (size_t y = 0; y < raster->height; y++)
         _swab((char *)raster->pixels + y * raster->pitch, (char *)copy.pixels + y * size, (int)size);
-    bool done = write_container(&GUID_ContainerFormatPng, &copy, file, error);
+    HRESULT result = write_container(&GUID_ContainerFormatPng, &copy, file);
     nf_free(copy.pixels);
-    return done;
+    return result;
 }
 
-bool nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+static nf_raster_outcome outcome_of(HRESULT result, nf_error *error)
 {
-    return write_container(&GUID_ContainerFormatJpeg, raster, file, error);
+    if (SUCCEEDED(result))
+        return NF_RASTER_DONE;
+    if (result == E_OUTOFMEMORY) {
+        nf_error_set(error, "out of memory");
+        return NF_RASTER_NO_MEMORY;
+    }
+    nf_error_set(error, "Windows cannot encode the image (error 0x%08lx)", result);
+    return NF_RASTER_FAILED;
+}
+
+nf_raster_outcome nf_png_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+{
+    return outcome_of(write_png(raster, file), error);
+}
+
+nf_raster_outcome nf_jpeg_write(const nf_raster *raster, nf_bytes *file, nf_error *error)
+{
+    return outcome_of(write_container(&GUID_ContainerFormatJpeg, raster, file), error);
 }

@@ -155,7 +155,8 @@ static nf_bitmap random_flat(nf_random *random, D3DFORMAT format)
 static nf_bytes encode(const nf_bitmap *image, nf_image_type type)
 {
     nf_bytes file;
-    assert_true(nf_image_encode(image, type, &file, NULL));
+    nf_bitmap copy = *image;
+    assert_true(nf_image_encode(&copy, type, &file, NULL));
     assert_int_equal(nf_image_recognise(file), type);
     return file;
 }

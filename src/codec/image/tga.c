@@ -123,8 +123,6 @@ bool nf_tga_read(nf_image_reader *reader)
 
 bool nf_tga_write(const nf_bitmap *image, nf_bytes *file, nf_error *error)
 {
-    if (NF_MAX(image->width, image->height) > UINT16_MAX)
-        return NF_FAIL(error, "a TGA file cannot hold %ux%u pixels", image->width, image->height);
     bool grey = image->format->code == NF_FORMAT_L8, alpha = nf_image_has_alpha(image);
     const nf_format *format = grey ? image->format : nf_format_find(alpha ? NF_FORMAT_ARGB8 : NF_FORMAT_RGB8);
     tga_header header = {.type = grey ? GREY : COLOR,

@@ -67,47 +67,41 @@ static bool read_raster(nf_image_reader *reader)
     return nf_raster_decode(type, reader->file, make_room, reader, reader->error);
 }
 
-static bool write_raster(nf_raster_type type, nf_raster_layout layout, const nf_bitmap *image, nf_bytes *file,
-                         nf_error *error)
+static nf_raster_layout layout_for(nf_raster_type type, const nf_bitmap *image)
 {
+    bool grey = image->format->kind == NF_KIND_LUMINANCE, deep = image->format->bits[NF_RED] > 8;
+    if (type == NF_RASTER_JPEG)
+        return grey ? NF_RASTER_GREY8 : NF_RASTER_XRGB8;
+    if (nf_image_has_alpha(image) || (deep && !grey))
+        return deep ? NF_RASTER_RGBA16 : NF_RASTER_ARGB8;
+    return deep ? NF_RASTER_GREY16 : grey ? NF_RASTER_GREY8 : NF_RASTER_XRGB8;
+}
+
+static nf_raster_outcome write_raster(nf_raster_type type, const nf_bitmap *image, nf_bytes *file,
+                                      nf_error *error)
+{
+    nf_raster_layout layout = layout_for(type, image);
     nf_bitmap converted = {0};
     if (image->format->code != layout || image->pitch < 0) {
         if (!nf_image_convert(image, layout, &converted, error))
-            return false;
+            return NF_RASTER_NO_MEMORY;
         image = &converted;
     }
     nf_raster raster = {layout, image->width, image->height, image->data, image->pitch};
-    bool done = nf_raster_encode(type, &raster, file, error);
+    nf_raster_outcome outcome = nf_raster_encode(type, &raster, file, error);
     nf_image_free(&converted);
-    return done;
-}
-
-static bool write_png(const nf_bitmap *image, nf_bytes *file, nf_error *error)
-{
-    bool deep = image->format->bits[NF_RED] > 8;
-    nf_raster_layout layout = deep ? NF_RASTER_RGBA16 : NF_RASTER_ARGB8;
-    if (!nf_image_has_alpha(image) && image->format->kind == NF_KIND_LUMINANCE)
-        layout = deep ? NF_RASTER_GREY16 : NF_RASTER_GREY8;
-    else if (!nf_image_has_alpha(image) && !deep)
-        layout = NF_RASTER_XRGB8;
-    return write_raster(NF_RASTER_PNG, layout, image, file, error);
-}
-
-static bool write_jpeg(const nf_bitmap *image, nf_bytes *file, nf_error *error)
-{
-    bool grey = image->format->kind == NF_KIND_LUMINANCE;
-    return write_raster(NF_RASTER_JPEG, grey ? NF_RASTER_GREY8 : NF_RASTER_XRGB8, image, file, error);
+    return outcome;
 }
 
 static const struct {
     const char *name, *signatures[3];
     nf_image_read *read;
-    nf_image_write *write;
+    nf_image_write *write; /* fails only when out of memory; null for those of platform/image.h */
 } TYPES[] = {
     [NF_IMAGE_BMP] = {"BMP", {"BM"}, nf_bmp_read, nf_bmp_write},
-    [NF_IMAGE_JPEG] = {"JPEG", {"\xff\xd8\xff"}, read_raster, write_jpeg},
+    [NF_IMAGE_JPEG] = {"JPEG", {"\xff\xd8\xff"}, read_raster},
     [NF_IMAGE_TGA] = {"TGA", {NULL}, nf_tga_read, nf_tga_write},
-    [NF_IMAGE_PNG] = {"PNG", {"\x89PNG"}, read_raster, write_png},
+    [NF_IMAGE_PNG] = {"PNG", {"\x89PNG"}, read_raster},
     [NF_IMAGE_DDS] = {"DDS", {"DDS "}, nf_dds_read, nf_dds_write},
     [NF_IMAGE_PPM] = {"PPM", {"P6", "P3", "\xef\xbb\xbfP3"}, nf_ppm_read, nf_ppm_write},
     [NF_IMAGE_DIB] = {"DIB", {NULL}, nf_dib_read, nf_dib_write},
@@ -162,10 +156,19 @@ bool nf_image_decode(nf_bytes file, nf_bitmap *image, nf_error *error)
     return read_image(file, true, image, error);
 }
 
-bool nf_image_encode(const nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error)
+bool nf_image_encode(nf_bitmap *image, nf_image_type type, nf_bytes *file, nf_error *error)
 {
     *file = (nf_bytes){0};
+    image->out_of_memory = false;
     if (image->format->kind == NF_KIND_DEPTH || image->format->kind == NF_KIND_NULL)
         return NF_FAIL(error, "an image file cannot hold the format %s", image->format->name);
-    return TYPES[type].write(image, file, error);
+    if (type == NF_IMAGE_TGA && NF_MAX(image->width, image->height) > UINT16_MAX)
+        return NF_FAIL(error, "a TGA file cannot hold %ux%u pixels", image->width, image->height);
+    nf_raster_outcome outcome;
+    if (TYPES[type].write)
+        outcome = TYPES[type].write(image, file, error) ? NF_RASTER_DONE : NF_RASTER_NO_MEMORY;
+    else
+        outcome = write_raster(type == NF_IMAGE_PNG ? NF_RASTER_PNG : NF_RASTER_JPEG, image, file, error);
+    image->out_of_memory = outcome == NF_RASTER_NO_MEMORY;
+    return outcome == NF_RASTER_DONE;
 }

@@ -48,7 +48,7 @@ static HRESULT encode(const subject *self, D3DXIMAGE_FILEFORMAT type, nf_bytes *
     HRESULT result = nf_image_allocate(&image, NULL) ? read_levels(self, box, &image) : E_OUTOFMEMORY;
     if (SUCCEEDED(result) && !nf_image_encode(&image, (nf_image_type)type, file, &error)) {
         nf_log(NF_LOG_ERROR, "cannot save as %s: %s", nf_image_type_name((nf_image_type)type), error.message);
-        result = E_FAIL;
+        result = image.out_of_memory ? E_OUTOFMEMORY : E_FAIL;
     }
     nf_image_free(&image);
     return result;
