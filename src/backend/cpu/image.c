@@ -255,12 +255,33 @@ void nf_image_changed(nf_view view, nf_rect rect)
         mend_seams(view, rect);
 }
 
+static void untile_depth(nf_view view, nf_pixels to)
+{
+    const nf_rect all = nf_view_rect(view);
+    for (int top = 0; top < all.bottom; top += NF_TILE) {
+        for (int left = 0; left < all.right; left += NF_TILE) {
+            const nf_depth_tile tile = nf_image_depth_tile(view, left / NF_TILE, top / NF_TILE);
+            const nf_depth_clear pending = *tile.pending;
+            const size_t width = (size_t)NF_MIN(all.right - left, NF_TILE);
+            for (int y = 0; y < NF_MIN(all.bottom - top, NF_TILE); y++) {
+                uint32_t *row = (uint32_t *)((uint8_t *)to.data + (top + y) * to.pitch) + left,
+                         cleared[NF_TILE];
+                const uint32_t *words = tile.words + y * NF_TILE;
+                for (size_t x = 0; pending.mask && x < NF_TILE; x++)
+                    cleared[x] = nf_depth_cleared(words[x], pending);
+                memcpy(row, pending.mask ? cleared : words, width * sizeof *row);
+            }
+        }
+    }
+}
+
 const nf_image *nf_image_for_sampling(nf_image *image)
 {
     const nf_image_desc *desc = &image->desc;
     if (image->storage == NF_STORAGE_DEPTH && !image->readable) {
         nf_image_desc as_color = *desc;
-        as_color.format = storage_format(NF_STORAGE_FLOAT);
+        as_color.format = storage_format(NF_STORAGE_ARGB8);
+        as_color.samples = 1;
         image->readable = nf_image_create(&as_color);
         if (!image->readable)
             return NULL;
@@ -272,8 +293,7 @@ const nf_image *nf_image_for_sampling(nf_image *image)
         for (uint32_t layer = 0; layer < layers; layer++) {
             nf_view view = {readable, level, layer};
             if (readable != image)
-                nf_image_read((nf_view){image, level, layer}, nf_view_rect(view),
-                              nf_image_pixels(view, 0, 0));
+                untile_depth((nf_view){image, level, layer}, nf_image_pixels(view, 0, 0));
             mend_seams(view, nf_view_rect(view));
         }
     }

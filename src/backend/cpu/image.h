@@ -69,7 +69,7 @@ struct nf_image {
     void *tile_states; /* each tile's pending clear, or its split blocks */
     uint8_t *other_samples;
     uint32_t stale_levels; /* bits: changed since the seams, or `readable`, were last made */
-    nf_image *readable;    /* a depth image's values as colour, once it has been sampled */
+    nf_image *readable;    /* a depth image's words laid out as colour is, once it has been sampled */
     nf_outline outline;
 };
 

@@ -27,6 +27,8 @@ struct nf_counter {
     atomic_ullong samples;
 };
 
+typedef enum nf_texels { NF_TEXELS_BYTES, NF_TEXELS_SRGB, NF_TEXELS_FLOAT, NF_TEXELS_DEPTH } nf_texels;
+
 /* An image with its sampler state. Levels of detail have 8 fraction bits. */
 typedef struct nf_bound_texture {
     const void *texels; /* the corner of the top level's seam */
@@ -35,8 +37,10 @@ typedef struct nf_bound_texture {
     int32_t size[3];
     int32_t level_bias, first_level, last_level;
     uint32_t border;
+    float depth_scale;
     uint8_t address[3], magnify, minify, mip, anisotropy;
-    bool floats, srgb, has_border;
+    uint8_t kind; /* nf_texels */
+    bool has_border;
 } nf_bound_texture;
 
 /* All that decides a pixel's colour. Consecutive draws share one where they can, and then share batches. */

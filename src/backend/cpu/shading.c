@@ -59,8 +59,12 @@ static void describe(nf_bound_texture *texture, const nf_sampler *sampler, const
     texture->size[1] = (int32_t)desc->height;
     texture->size[2] = (int32_t)desc->layers;
 
-    texture->floats = image->storage == NF_STORAGE_FLOAT;
-    texture->srgb = sampler->srgb && !texture->floats;
+    const bool depth = sampler->image->storage == NF_STORAGE_DEPTH;
+    texture->kind = depth                                ? NF_TEXELS_DEPTH
+                    : image->storage == NF_STORAGE_FLOAT ? NF_TEXELS_FLOAT
+                    : sampler->srgb                      ? NF_TEXELS_SRGB
+                                                         : NF_TEXELS_BYTES;
+    texture->depth_scale = depth ? nf_depth_scale(sampler->image->desc.format) : 0;
 
     int32_t last = (int32_t)desc->levels - 1, first = NF_MIN(sampler->first_level, last);
     texture->mip = first == last ? NF_FILTER_NONE : sampler->mip;
@@ -157,7 +161,7 @@ static bool bind_textures(nf_cpu *cpu, const nf_draw *draw, nf_bound_texture *te
         bool shadow = pipeline->lookups[index] == NF_LOOKUP_SHADOW;
         traits->opaque |=
             has_no_alpha(sampler->image->desc.format) && !texture->has_border && !shadow ? bit : 0;
-        traits->narrow |= !texture->floats && !texture->srgb ? bit : 0;
+        traits->narrow |= texture->kind == NF_TEXELS_BYTES ? bit : 0;
         traits->unmixed |=
             (texture->minify | texture->magnify | texture->mip) == NF_FILTER_POINT && texture->anisotropy == 1
                 ? bit
@@ -181,7 +185,7 @@ static const nf_outline *find_outline(const nf_shading *shading, const nf_draw *
 {
     const nf_cutout *cutout = &shading->variant->cutout;
     const nf_bound_texture *texture = &shading->textures[cutout->sampler];
-    if (!cutout->found || texture->floats || texture->has_border ||
+    if (!cutout->found || texture->kind > NF_TEXELS_SRGB || texture->has_border ||
         draw->samplers[cutout->sampler].image->desc.target)
         return NULL;
     return nf_image_outline(draw->samplers[cutout->sampler].image,

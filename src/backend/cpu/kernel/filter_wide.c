@@ -1,131 +1,183 @@
-/* Filters any texture in floats: float and sRGB texels, borders, volumes and shadow comparisons. */
+/* Filters any texture in floats: float, sRGB and depth texels, volumes, and shadow comparisons. */
 #include "backend/cpu/kernel/texel.h"
+
+/* What is known beforehand. A comparison's result, and a depth, is the same in all channels. */
+typedef struct route {
+    nf_texels texels;
+    bool compares;
+    int channels;
+} route;
 
 /* One coordinate within one level. */
 typedef struct axis {
     vint texel;
     vfloat fraction; /* the next texel's weight */
-    vfloat inside;   /* the weight that does not fall on the border */
 } axis;
 
-/* Where the weight is 0, `b` may be anything, even NaN. */
-INLINE vfloat blend(vfloat a, vfloat b, vfloat weight)
+/* Where the weight is 0, a float texel `b` may be anything, even NaN. */
+INLINE void blend(route how, vfloat a[4], const vfloat b[4], vfloat weight)
 {
-    return select_float(weight == 0, a, a + (b - a) * weight);
+    UNROLLED_FOR (int i = 0; i < how.channels; i++) {
+        vfloat mixed = a[i] + (b[i] - a[i]) * weight;
+        a[i] =
+            how.texels == NF_TEXELS_FLOAT && !how.compares ? select_float(weight == 0, a[i], mixed) : mixed;
+    }
 }
 
-static axis locate(const nf_bound_texture *texture, int index, vfloat coordinate, vint extent, vint nearest)
+INLINE axis locate(nf_address mode, vfloat folded, vint extent, vint nearest)
 {
-    nf_address mode = texture->address[index];
-    vint position = texel_position(fold_coordinate(coordinate, mode), to_float(extent), nearest);
+    vint position = texel_position(folded, to_float(extent), nearest);
     if (mode != NF_ADDRESS_WRAP)
         position = confine(position, extent);
-    axis found = {position >> 8, to_float(position & 0xff) * (1.0f / 256), splat_float(1)};
-    if (mode == NF_ADDRESS_BORDER)
-        found.inside = to_float(share_inside(coordinate, extent, nearest)) * (1.0f / 256);
-    return found;
+    return (axis){position >> 8, to_float(position & 0xff) * (1.0f / 256)};
 }
 
-INLINE void decode_words(const nf_bound_texture *texture, vint words, vfloat texel[4])
+INLINE void decode_words(const nf_bound_texture *texture, nf_texels kind, vint words, vfloat texel[4])
 {
     UNROLLED_FOR (int i = 0; i < 4; i++) {
-        texel[i] = unpack_channel(words, i);
-        if (texture->srgb && i != NF_ALPHA)
+        texel[i] = kind == NF_TEXELS_DEPTH ? to_float(words & NF_DEPTH_MASK) / texture->depth_scale
+                                           : unpack_channel(words, i);
+        if (kind == NF_TEXELS_SRGB && i != NF_ALPHA)
             texel[i] = srgb_to_linear(texel[i]);
     }
 }
 
-/* Mixes the texels at `offsets` with their right-hand neighbours. */
-static void read_row(const nf_bound_texture *texture, const vfloat *depth, vint offsets, vfloat fraction,
-                     vfloat out[4])
+/* One vector of pixels. */
+typedef struct lookup {
+    vfloat unfolded[3], folded[3], depth;
+    vint nearest, sheets;
+} lookup;
+
+INLINE vfloat compare(const lookup *at, vfloat texel)
 {
-    uint32_t at[LANES];
-    store_int(at, offsets);
-    FORGET_MEMORY();
-    vfloat texels[2][4];
-    if (texture->floats) {
-        UNROLLED_FOR (int side = 0; side < 2; side++)
-            load_columns((const float *)texture->texels + 4 * side, at, 4 * sizeof(float),
-                         (vint *)texels[side]);
+    return keep_float(at->depth <= texel, splat_float(1));
+}
+
+/* Mixes the texels at `offsets` from `start` with their right-hand neighbours. */
+INLINE void read_row(const nf_bound_texture *texture, route how, const lookup *at, size_t start,
+                     const uint32_t offsets[LANES], vfloat fraction, vfloat out[4])
+{
+    vfloat right[4];
+    if (how.texels == NF_TEXELS_FLOAT) {
+        const float *texels = (const float *)texture->texels + 4 * start;
+        load_columns(texels, offsets, 4 * sizeof(float), (vint *)out);
+        load_columns(texels + 4, offsets, 4 * sizeof(float), (vint *)right);
     } else {
-        vint first = load_pairs(texture->texels, at), second = load_pairs(texture->texels, at + 2);
-        decode_words(texture, even_words(first, second), texels[0]);
-        decode_words(texture, odd_words(first, second), texels[1]);
+        const uint32_t *texels = (const uint32_t *)texture->texels + start;
+        vint first = load_pairs(texels, offsets), second = load_pairs(texels, offsets + 2);
+        decode_words(texture, how.texels, even_words(first, second), out);
+        decode_words(texture, how.texels, odd_words(first, second), right);
     }
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        if (depth)
-            out[i] = blend(keep_float(*depth <= texels[0][0], splat_float(1)),
-                           keep_float(*depth <= texels[1][0], splat_float(1)), fraction);
-        else
-            out[i] = blend(texels[0][i], texels[1][i], fraction);
+    if (how.compares) {
+        out[0] = compare(at, out[0]);
+        right[0] = compare(at, right[0]);
     }
+    blend(how, out, right, fraction);
 }
 
-INLINE void blend_texels(vfloat a[4], const vfloat b[4], vfloat weight)
+INLINE void read_sheet(const nf_bound_texture *texture, route how, const lookup *at, vint starts,
+                       const axis axes[2], vfloat out[4])
 {
-    UNROLLED_FOR (int i = 0; i < 4; i++)
-        a[i] = blend(a[i], b[i], weight);
-}
-
-static void read_sheet(const nf_bound_texture *texture, const vfloat *depth, vint offsets, const axis axes[2],
-                       vfloat out[4])
-{
-    read_row(texture, depth, offsets, axes[0].fraction, out);
+    uint32_t offsets[LANES];
+    store_int(offsets, starts + axes[1].texel * texture->pitch + axes[0].texel);
+    FORGET_MEMORY();
+    read_row(texture, how, at, 0, offsets, axes[0].fraction, out);
     if (!sign_bits(axes[1].fraction != 0))
         return;
     vfloat lower[4];
-    read_row(texture, depth, offsets + texture->pitch, axes[0].fraction, lower);
-    blend_texels(out, lower, axes[1].fraction);
+    read_row(texture, how, at, (size_t)texture->pitch, offsets, axes[0].fraction, lower);
+    blend(how, out, lower, axes[1].fraction);
 }
 
-static void read_level(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vint level,
-                       vint nearest, vfloat out[4])
+static void mix_in_border(const nf_bound_texture *texture, nf_ir_lookup kind, const lookup *at, vint level,
+                          vfloat out[4])
 {
-    axis axes[3];
-    vint extent = {0};
-    int axis_count = lookups->kind == NF_LOOKUP_VOLUME ? 3 : 2;
-    vfloat inside = splat_float(1);
-    for (int i = 0; i < axis_count; i++) {
-        extent = level_extent(texture, i, level);
-        axes[i] = locate(texture, i, lookups->coordinates[i][vector], extent, nearest);
-        inside *= axes[i].inside;
-    }
-    vint offsets = level_start(texture, level) + axes[1].texel * texture->pitch + axes[0].texel;
-    vfloat depth =
-        lookups->kind == NF_LOOKUP_SHADOW ? saturate_float(lookups->coordinates[2][vector]) : splat_float(0);
-    if (lookups->kind == NF_LOOKUP_VOLUME) {
-        /* Slices have no seam, so they are wrapped here. */
-        vint slices = extent >> 8, back = axes[2].texel - (slices & (axes[2].texel >= slices));
-        vint front = back - 1 + (slices & (back == 0));
-        vfloat behind[4];
-        read_sheet(texture, NULL, offsets + front * texture->sheet_size, axes, out);
-        read_sheet(texture, NULL, offsets + back * texture->sheet_size, axes, behind);
-        blend_texels(out, behind, axes[2].fraction);
-    } else {
-        read_sheet(texture, lookups->kind == NF_LOOKUP_SHADOW ? &depth : NULL,
-                   lookups->sheets ? offsets + lookups->sheets[vector] : offsets, axes, out);
-    }
-    if (!texture->has_border)
-        return;
-
-    vfloat border[4];
-    decode_words(texture, splat_int((int32_t)texture->border), border);
+    vfloat inside = splat_float(1), border[4];
+    for (int i = 0; i < 3; i++)
+        if (texture->address[i] == NF_ADDRESS_BORDER)
+            inside *= to_float(share_inside(at->unfolded[i], level_extent(texture, i, level), at->nearest)) *
+                      (1.0f / 256);
+    decode_words(texture, texture->kind == NF_TEXELS_SRGB ? NF_TEXELS_SRGB : NF_TEXELS_BYTES,
+                 splat_int((int32_t)texture->border), border);
     for (int i = 0; i < 4; i++) {
-        vfloat outside =
-            lookups->kind == NF_LOOKUP_SHADOW ? keep_float(depth <= border[0], splat_float(1)) : border[i];
-        out[i] = select_float(inside == 0, outside, blend(out[i], outside, 1 - inside));
+        vfloat outside = kind == NF_LOOKUP_SHADOW ? compare(at, border[0]) : border[i];
+        out[i] = select_float(inside == 0, outside,
+                              select_float(inside == 1, out[i], out[i] + (outside - out[i]) * (1 - inside)));
     }
 }
 
-void nf_filter_wide(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4])
+INLINE void read_level(const nf_bound_texture *texture, route how, nf_ir_lookup kind, const lookup *at,
+                       vint level, vfloat out[4])
 {
-    vint detail = lookups->details ? lookups->details[vector] : splat_int(0);
-    level_choice choice = choose_levels(texture, detail);
-    vint nearest = nearest_lanes(texture, detail);
-    read_level(texture, lookups, vector, choice.level, nearest, out);
-    if (!sign_bits(choice.weight > 0))
-        return;
-    vfloat coarser[4];
-    read_level(texture, lookups, vector, choice.level - (choice.weight > 0), nearest, coarser);
-    blend_texels(out, coarser, to_float(choice.weight) * (1.0f / 256));
+    axis axes[2];
+    UNROLLED_FOR (int i = 0; i < 2; i++)
+        axes[i] = locate(texture->address[i], at->folded[i], level_extent(texture, i, level), at->nearest);
+    const vint start = level_start(texture, level) + at->sheets;
+    vint starts[2] = {start, start};
+    axis slice = {0};
+    if (kind == NF_LOOKUP_VOLUME) {
+        /* Slices have no seam, so they are wrapped here. */
+        vint extent = level_extent(texture, 2, level), slices = extent >> 8;
+        slice = locate(texture->address[2], at->folded[2], extent, at->nearest);
+        vint back = slice.texel - (slices & (slice.texel >= slices));
+        starts[0] += (back - 1 + (slices & (back == 0))) * texture->sheet_size;
+        starts[1] += back * texture->sheet_size;
+    }
+    vfloat sheets[2][4];
+    const int sheet_count = kind == NF_LOOKUP_VOLUME ? 2 : 1;
+    ROLLED_FOR (int i = 0; i < sheet_count; i++)
+        read_sheet(texture, how, at, starts[i], axes, sheets[i]);
+    if (kind == NF_LOOKUP_VOLUME)
+        blend(how, sheets[0], sheets[1], slice.fraction);
+    UNROLLED_FOR (int i = 0; i < 4; i++)
+        out[i] = sheets[0][i < how.channels ? i : 0];
+    if (texture->has_border)
+        mix_in_border(texture, kind, at, level, out);
+}
+
+INLINE void filter(const nf_bound_texture *texture, route how, const nf_lookups *lookups, size_t vectors,
+                   vfloat *const out[4])
+{
+    const nf_ir_lookup kind = lookups->kind;
+    for (size_t vector = 0; vector < vectors; vector++) {
+        const vint detail = lookups->details ? lookups->details[vector] : splat_int(0);
+        const level_choice choice = choose_levels(texture, detail);
+        lookup at;
+        at.nearest = nearest_lanes(texture, detail);
+        at.sheets = lookups->sheets ? lookups->sheets[vector] : splat_int(0);
+        UNROLLED_FOR (int i = 0; i < 3; i++)
+            if (i < 2 || kind == NF_LOOKUP_VOLUME)
+                at.folded[i] =
+                    fold_coordinate(at.unfolded[i] = lookups->coordinates[i][vector], texture->address[i]);
+        if (how.compares)
+            at.depth = saturate_float(lookups->coordinates[2][vector]);
+
+        vfloat levels[2][4];
+        const bool second = sign_bits(choice.weight > 0);
+        ROLLED_FOR (int i = 0; i <= second; i++)
+            read_level(texture, how, kind, &at, choice.level - ((choice.weight > 0) & -i), levels[i]);
+        if (second)
+            blend((route){how.texels, how.compares, 4}, levels[0], levels[1],
+                  to_float(choice.weight) * (1.0f / 256));
+        UNROLLED_FOR (int i = 0; i < 4; i++)
+            out[i][vector] = levels[0][i];
+    }
+}
+
+void nf_filter_wide(const nf_bound_texture *shared, const nf_lookups *lookups, size_t vectors,
+                    vfloat *const out[4])
+{
+    const nf_bound_texture texture = *shared;
+    if (lookups->kind == NF_LOOKUP_SHADOW && texture.kind == NF_TEXELS_DEPTH)
+        filter(&texture, (route){NF_TEXELS_DEPTH, true, 1}, lookups, vectors, out);
+    else if (lookups->kind == NF_LOOKUP_SHADOW)
+        filter(&texture, (route){texture.kind, true, 1}, lookups, vectors, out);
+    else if (texture.kind == NF_TEXELS_DEPTH)
+        filter(&texture, (route){NF_TEXELS_DEPTH, false, 1}, lookups, vectors, out);
+    else if (texture.kind == NF_TEXELS_FLOAT)
+        filter(&texture, (route){NF_TEXELS_FLOAT, false, 4}, lookups, vectors, out);
+    else if (texture.kind == NF_TEXELS_SRGB)
+        filter(&texture, (route){NF_TEXELS_SRGB, false, 4}, lookups, vectors, out);
+    else
+        filter(&texture, (route){NF_TEXELS_BYTES, false, 4}, lookups, vectors, out);
 }

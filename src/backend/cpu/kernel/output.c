@@ -114,6 +114,18 @@ INLINE void fill_sample(const block_texels *block, int sample, uint64_t pixels, 
     }
 }
 
+static void fill_floats(const block_texels *block, int sample, uint64_t pixels, const uint32_t texel[4])
+{
+    const vint texels = load_halves((const void *const[]){texel, NULL, NULL, NULL, texel});
+    for (size_t row = 0; pixels == UINT64_MAX && row < NF_BLOCK; row++) {
+        uint8_t *start = sample_texel(block, sample, row * NF_BLOCK);
+        UNROLLED_FOR (size_t at = 0; at < 4 * sizeof *texel * NF_BLOCK; at += VECTOR)
+            store_int(start + at, texels);
+    }
+    for (uint64_t left = pixels == UINT64_MAX ? 0 : pixels; left; left &= left - 1)
+        memcpy(sample_texel(block, sample, (size_t)__builtin_ctzll(left)), texel, 4 * sizeof *texel);
+}
+
 void nf_fill(nf_tile *tile, size_t fragment)
 {
     const nf_clear_values *values = tile->fragments[fragment].shape->command->clear;
@@ -127,9 +139,8 @@ void nf_fill(nf_tile *tile, size_t fragment)
             uint64_t pixels = tile->coverage[fragment * tile->samples + sample];
             if (image->storage == NF_STORAGE_ARGB8)
                 fill_sample(&block, sample, pixels, splat_int((int32_t)values->texels[target][0]));
-            for (; image->storage != NF_STORAGE_ARGB8 && pixels; pixels &= pixels - 1)
-                memcpy(sample_texel(&block, sample, (size_t)__builtin_ctzll(pixels)), values->texels[target],
-                       sizeof values->texels[target]);
+            else
+                fill_floats(&block, sample, pixels, values->texels[target]);
         }
     }
 }

@@ -1,47 +1,13 @@
-/* Writes a shaded batch in floats: float and deep targets, sRGB, and formats that are not plain colour. */
+/* Writes a shaded batch in floats: float and deep targets, sRGB, and formats that are not plain colour.
+ *
+ * A stretch of the batch's pixels is read from the target, goes through one tight loop for each step and
+ * channel, and is written back. */
 #include "backend/cpu/kernel/maths.h"
 #include "backend/cpu/kernel/tile.h"
 
 #define LARGEST_HALF 65504.0f
 
-typedef struct colors {
-    vfloat source[4], target[4];
-    const vfloat *constant;
-} colors;
-
-INLINE vfloat factor_of(nf_blend_factor factor, const colors *c, int channel)
-{
-    vfloat value;
-    switch (factor & ~1u) {
-    case NF_FACTOR_ZERO: value = splat_float(0); break;
-    case NF_FACTOR_SOURCE: value = c->source[channel]; break;
-    case NF_FACTOR_SOURCE_ALPHA: value = c->source[NF_ALPHA]; break;
-    case NF_FACTOR_TARGET_ALPHA: value = c->target[NF_ALPHA]; break;
-    case NF_FACTOR_TARGET: value = c->target[channel]; break;
-    case NF_FACTOR_CONSTANT: value = c->constant[channel]; break;
-    default:
-        return channel == NF_ALPHA ? splat_float(1) : min_float(c->source[NF_ALPHA], 1 - c->target[NF_ALPHA]);
-    }
-    return factor & 1 ? 1 - value : value;
-}
-
-/* A factor of 0 removes even an infinite term. */
-INLINE vfloat weighted(vfloat value, vfloat factor)
-{
-    return keep_float(factor != 0, value * factor);
-}
-
-INLINE vfloat blend(nf_blend how, const colors *c, int channel)
-{
-    vfloat source = c->source[channel], target = c->target[channel];
-    if (how.op == NF_BLEND_MIN || how.op == NF_BLEND_MAX)
-        return how.op == NF_BLEND_MIN ? min_float(source, target) : max_float(source, target);
-    source = weighted(source, factor_of(how.source, c, channel));
-    target = weighted(target, factor_of(how.target, c, channel));
-    return how.op == NF_BLEND_ADD        ? source + target
-           : how.op == NF_BLEND_SUBTRACT ? source - target
-                                         : target - source;
-}
+enum { MOST_PIXELS = 256, MOST_VECTORS = MOST_PIXELS / LANES };
 
 /* How one channel of the target is kept. */
 typedef enum channel_kind { KEPT, ABSENT, FIXED, HALF, SINGLE } channel_kind;
@@ -50,30 +16,148 @@ typedef struct float_rule {
     nf_blend blends[4];
     channel_kind kinds[4];
     float steps[4]; /* of a fixed-point channel from 0 to 1; the value of an absent one */
-    bool blending, bounded, srgb, gray, floats;
-    vfloat constant[4];
+    float constant[4];
+    bool blending, bounded, srgb, gray, floats, reads;
 } float_rule;
 
-static void make_rule(float_rule *rule, const nf_shading *shading, int target, const nf_image *image)
+/* Pixels of which no two are the same one. */
+typedef struct stretch {
+    size_t first, end; /* fragments */
+    size_t pixel_count, vectors;
+    bool combined; /* `stored` holds the results for an earlier sample */
+    const float *shaded[4];
+    const uint16_t *places;
+    uint8_t *texels;
+    alignas(VECTOR) uint32_t offsets[MOST_PIXELS];
+    vfloat stored[4][MOST_VECTORS];
+    const float *source[4], *target[4]; /* as blending sees them */
+    vfloat converted[2][4][MOST_VECTORS];
+} stretch;
+
+#define EACH_VECTOR(s, results, expression)                             \
+    do {                                                                \
+        vfloat *into = (results);                                       \
+        for (size_t at = 0, vectors = (s)->vectors; at < vectors; at++) \
+            into[at] = (expression);                                    \
+    } while (0)
+
+INLINE vfloat vector_at(const float *values, size_t at)
+{
+    return load_float(values + at * LANES);
+}
+
+static float_rule rule_for(const nf_shading *shading, int target, const nf_image *image)
 {
     const nf_pipeline_state *state = &shading->pipeline->state;
     const nf_format *format = image->desc.format;
-    rule->blending = state->blending;
-    rule->bounded = format->kind != NF_KIND_FLOAT;
-    rule->srgb = state->srgb_write && rule->bounded;
-    rule->gray = format->kind == NF_KIND_LUMINANCE;
-    rule->floats = image->storage == NF_STORAGE_FLOAT;
+    const bool bounded = format->kind != NF_KIND_FLOAT;
+    float_rule rule = {.blending = state->blending,
+                       .bounded = bounded,
+                       .srgb = state->srgb_write && bounded,
+                       .gray = format->kind == NF_KIND_LUMINANCE,
+                       .floats = image->storage == NF_STORAGE_FLOAT,
+                       .reads = state->blending};
     for (int i = 0; i < 4; i++) {
         int bits = format->bits[i];
-        rule->blends[i] = i == NF_ALPHA ? state->alpha_blend : state->color_blend;
-        rule->constant[i] = unpack_channel(splat_int((int32_t)shading->blend_constant), i);
-        rule->kinds[i] = !bits                                    ? ABSENT
-                         : !(state->write_masks[target] >> i & 1) ? KEPT
-                         : rule->bounded                          ? FIXED
-                         : bits == 16                             ? HALF
-                                                                  : SINGLE;
-        rule->steps[i] = !bits ? format->bits[NF_RED] != 0 : rule->bounded ? (float)((1 << bits) - 1) : 0;
+        rule.blends[i] = i == NF_ALPHA ? state->alpha_blend : state->color_blend;
+        rule.constant[i] = unpack_channel(splat_int((int32_t)shading->blend_constant), i)[0];
+        rule.kinds[i] = !bits                                    ? ABSENT
+                        : !(state->write_masks[target] >> i & 1) ? KEPT
+                        : bounded                                ? FIXED
+                        : bits == 16                             ? HALF
+                                                                 : SINGLE;
+        rule.steps[i] = !bits ? format->bits[NF_RED] != 0 : bounded ? (float)((1 << bits) - 1) : 0;
+        rule.reads |= rule.kinds[i] == KEPT;
     }
+    return rule;
+}
+
+static void read_texels(stretch *s, bool floats)
+{
+    for (size_t at = 0; at < s->vectors; at++) {
+        const uint32_t *offsets = s->offsets + at * LANES, *words = (const uint32_t *)s->texels;
+        vfloat channels[4];
+        if (floats) {
+            load_columns(s->texels, offsets, 4 * sizeof(float), (vint *)channels);
+        } else {
+            vint packed;
+            UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+                packed[lane] = (int32_t)words[offsets[lane]];
+            UNROLLED_FOR (int i = 0; i < 4; i++)
+                channels[i] = unpack_channel(packed, i);
+        }
+        UNROLLED_FOR (int i = 0; i < 4; i++)
+            s->stored[i][at] = channels[i];
+    }
+}
+
+/* A target channel may stay where its result will go: others read only alpha, which comes last. */
+static void prepare_blending(stretch *s, const float_rule *rule)
+{
+    for (int i = 0; i < 4; i++) {
+        const float *shaded = s->shaded[i];
+        const bool opaque = rule->kinds[i] == ABSENT && i == NF_ALPHA, curved = rule->srgb && i != NF_ALPHA;
+        s->source[i] = rule->bounded ? (const float *)s->converted[0][i] : shaded;
+        s->target[i] = (const float *)(opaque || curved ? s->converted[1][i] : s->stored[i]);
+        if (rule->bounded)
+            EACH_VECTOR(s, s->converted[0][i], saturate_float(vector_at(shaded, at)));
+        if (opaque)
+            EACH_VECTOR(s, s->converted[1][i], splat_float(1));
+        if (curved)
+            EACH_VECTOR(s, s->converted[1][i], srgb_to_linear(s->stored[i][at]));
+    }
+}
+
+/* values * scale + offset */
+typedef struct factor {
+    const float *values;
+    float scale, offset;
+} factor;
+
+static factor factor_of(const stretch *s, const float_rule *rule, nf_blend_factor name, int channel,
+                        float sign, vfloat spare[MOST_VECTORS])
+{
+    static const float ZEROS[MOST_PIXELS];
+    factor f = {ZEROS, 1, 0};
+    switch (name & ~1u) {
+    case NF_FACTOR_ZERO: break;
+    case NF_FACTOR_SOURCE: f.values = s->source[channel]; break;
+    case NF_FACTOR_SOURCE_ALPHA: f.values = s->source[NF_ALPHA]; break;
+    case NF_FACTOR_TARGET_ALPHA: f.values = s->target[NF_ALPHA]; break;
+    case NF_FACTOR_TARGET: f.values = s->target[channel]; break;
+    case NF_FACTOR_CONSTANT: f.offset = rule->constant[channel]; break;
+    default:
+        EACH_VECTOR(s, spare,
+                    min_float(vector_at(s->source[NF_ALPHA], at), 1 - vector_at(s->target[NF_ALPHA], at)));
+        return channel == NF_ALPHA ? (factor){ZEROS, 1, sign} : (factor){(const float *)spare, sign, 0};
+    }
+    return name & 1 ? (factor){f.values, -sign, sign * (1 - f.offset)}
+                    : (factor){f.values, sign, sign * f.offset};
+}
+
+/* A factor of 0 removes even an infinite term. */
+INLINE vfloat weighted(const float *values, factor f, size_t at)
+{
+    vfloat weight = vector_at(f.values, at) * f.scale + f.offset;
+    return keep_float(weight != 0, vector_at(values, at) * weight);
+}
+
+static void blend(stretch *s, const float_rule *rule, int channel)
+{
+    const nf_blend how = rule->blends[channel];
+    const float *source = s->source[channel], *target = s->target[channel];
+    vfloat *results = s->stored[channel], spare[MOST_VECTORS];
+    if (how.op == NF_BLEND_MIN || how.op == NF_BLEND_MAX) {
+        EACH_VECTOR(s, results,
+                    how.op == NF_BLEND_MIN ? min_float(vector_at(source, at), vector_at(target, at))
+                                           : max_float(vector_at(source, at), vector_at(target, at)));
+        return;
+    }
+    const bool reversed = how.op != NF_BLEND_ADD && how.op != NF_BLEND_SUBTRACT;
+    const factor first = factor_of(s, rule, how.source, channel, reversed ? -1 : 1, spare),
+                 second =
+                     factor_of(s, rule, how.target, channel, how.op == NF_BLEND_SUBTRACT ? -1 : 1, spare);
+    EACH_VECTOR(s, results, weighted(source, first, at) + weighted(target, second, at));
 }
 
 /* Adding and taking away a number 13 bits larger leaves the 11 bits that a half has. */
@@ -84,91 +168,156 @@ INLINE vfloat round_to_half(vfloat value)
     return (vfloat)((vint)(magnitude + shifter - shifter) | ((vint)value & INT32_MIN));
 }
 
-/* Replaces `texels`, one vector of the target, with what the shaded `source` makes of them. */
-INLINE void combine(const float_rule *rule, const vfloat source[4], vint covered, vfloat texels[4])
+INLINE vfloat round_to_steps(vfloat value, float steps)
 {
-    colors c = {.constant = rule->constant};
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        c.source[i] = rule->bounded ? saturate_float(source[i]) : source[i];
-        c.target[i] = rule->kinds[i] == ABSENT && i == NF_ALPHA       ? splat_float(1)
-                      : rule->srgb && rule->blending && i != NF_ALPHA ? srgb_to_linear(texels[i])
-                                                                      : texels[i];
-    }
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        channel_kind kind = rule->kinds[i];
-        if (kind == KEPT)
-            continue;
-        vfloat value = kind == ABSENT   ? splat_float(rule->steps[i])
-                       : rule->blending ? blend(rule->blends[i], &c, i)
-                                        : c.source[i];
-        if (kind == FIXED) {
-            value = saturate_float(value);
-            if (rule->srgb && i != NF_ALPHA)
-                value = linear_to_srgb(value);
-            value = to_float(round_to_int(value * rule->steps[i]));
-            value = rule->floats ? value / rule->steps[i] : value * (1 / rule->steps[i]);
-        } else if (kind == HALF) {
-            value = round_to_half(value);
+    return to_float(round_to_int(value * steps)) / steps;
+}
+
+static void combine_channel(stretch *s, const float_rule *rule, int channel)
+{
+    const channel_kind kind = rule->kinds[channel];
+    const float steps = rule->steps[channel];
+    vfloat *results = s->stored[channel];
+    if (rule->blending && kind > ABSENT)
+        blend(s, rule, channel);
+    const float *values = rule->blending ? (const float *)results : s->shaded[channel];
+    if (kind == ABSENT)
+        EACH_VECTOR(s, results, splat_float(steps));
+    else if (kind == FIXED && rule->srgb && channel != NF_ALPHA)
+        EACH_VECTOR(s, results, round_to_steps(linear_to_srgb(saturate_float(vector_at(values, at))), steps));
+    else if (kind == FIXED)
+        EACH_VECTOR(s, results, round_to_steps(saturate_float(vector_at(values, at)), steps));
+    else if (kind == HALF)
+        EACH_VECTOR(s, results, round_to_half(vector_at(values, at)));
+    else if (kind == SINGLE && !rule->blending)
+        EACH_VECTOR(s, results, vector_at(values, at));
+}
+
+/* Writes the pixels that are listed, or all of them if `listed` is null. */
+INLINE void write_texels(const stretch *s, bool gray, size_t texel_size, const uint16_t *listed, size_t count)
+{
+    alignas(VECTOR) uint8_t packed[MOST_PIXELS * 4 * sizeof(float)];
+    const vfloat *channels[4] = {s->stored[NF_RED], s->stored[gray ? NF_RED : NF_GREEN],
+                                 s->stored[gray ? NF_RED : NF_BLUE], s->stored[NF_ALPHA]};
+    for (size_t at = 0, vectors = s->vectors; at < vectors; at++) {
+        vint columns[4];
+        vuint words = {0};
+        UNROLLED_FOR (int i = 0; i < 4; i++) {
+            columns[i] = (vint)channels[i][at];
+            words |= (vuint)round_to_int(channels[i][at] * 255) << channel_shift(i);
         }
-        texels[i] = select_float(covered, value, texels[i]);
+        if (texel_size == sizeof(uint32_t))
+            store_int(packed + at * VECTOR, (vint)words);
+        else
+            store_columns(packed + at * LANES * texel_size, texel_size, columns);
     }
-    if (rule->gray)
-        texels[NF_GREEN] = texels[NF_BLUE] = texels[NF_RED];
-}
-
-INLINE void read_texels(const void *texels, bool floats, vfloat channels[4])
-{
-    static const uint32_t CONSECUTIVE[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    if (floats)
-        load_columns(texels, CONSECUTIVE, 4 * sizeof(float), (vint *)channels);
-    UNROLLED_FOR (int i = 0; !floats && i < 4; i++)
-        channels[i] = unpack_channel(load_int(texels), i);
-}
-
-INLINE void write_texels(void *texels, bool floats, vfloat channels[4])
-{
-    if (floats) {
-        store_columns(texels, 4 * sizeof(float), (vint *)channels);
+    uint8_t *texels = s->texels;
+    if (listed) {
+        for (const uint16_t *pixel = listed; pixel < listed + count; pixel++)
+            memcpy(texels + s->offsets[*pixel] * texel_size, packed + *pixel * texel_size, texel_size);
         return;
     }
-    vuint words = {0};
-    UNROLLED_FOR (int i = 0; i < 4; i++)
-        words |= (vuint)round_to_int(channels[i] * 255) << channel_shift(i);
-    store_int(texels, (vint)words);
+    _Pragma("GCC unroll 4") for (size_t pixel = 0; pixel < count; pixel++)
+        memcpy(texels + s->offsets[pixel] * texel_size, packed + pixel * texel_size, texel_size);
+}
+
+static void find_texels(stretch *s, const nf_tile *tile, int target, int sample, size_t texel_size)
+{
+    const int32_t pitch = (int32_t)(tile->targets[target].pitch / texel_size);
+    s->texels =
+        sample ? tile->targets[target].samples.others + (size_t)(sample - 1) * NF_BLOCK_PIXELS * texel_size
+               : tile->targets[target].texels;
+    for (size_t at = 0; at < s->pixel_count; at += LANES) {
+        /* Lanes past the end take the first pixel's place, which is sure to be in the image. */
+        vint places = select_int(lane_numbers() + (int32_t)(at - s->pixel_count),
+                                 load_unsigned_shorts(s->places + at), splat_int(s->places[0]));
+        vint x = places & (NF_TILE - 1), y = (vint)((vuint)places / NF_TILE);
+        store_int(s->offsets + at,
+                  sample ? ((y & -NF_BLOCK) + (x >> 3)) * ((tile->samples - 1) * NF_BLOCK_PIXELS) +
+                               (y & (NF_BLOCK - 1)) * NF_BLOCK + (x & (NF_BLOCK - 1))
+                         : y * pitch + x);
+    }
+}
+
+/* Lists the stretch's pixels that have the sample to write, unless they all have. Returns how many do. */
+static size_t list_covered(const stretch *s, const nf_tile *tile, int sample, uint64_t blocks,
+                           uint16_t *listed)
+{
+    uint64_t missing = 0;
+    for (size_t i = s->first; i < s->end; i++)
+        missing |= (tile->fragments[i].pixels ^ tile->coverage[i * tile->samples + sample]) |
+                   (~blocks >> tile->fragments[i].block & 1);
+    if (!missing)
+        return s->pixel_count;
+    size_t count = 0;
+    for (size_t i = s->first, pixel = 0; i < s->end; i++) {
+        const uint64_t pixels = tile->fragments[i].pixels;
+        uint64_t covered =
+            blocks >> tile->fragments[i].block & 1 ? tile->coverage[i * tile->samples + sample] : 0;
+        for (; covered; covered &= covered - 1)
+            listed[count++] =
+                (uint16_t)(pixel + (size_t)__builtin_popcountll(pixels & (covered ^ (covered - 1))) - 1);
+        pixel += (size_t)__builtin_popcountll(pixels);
+    }
+    return count;
+}
+
+static void write_sample(stretch *s, const nf_tile *tile, int target, int sample, const float_rule *rule)
+{
+    uint16_t listed[MOST_PIXELS];
+    size_t count =
+        list_covered(s, tile, sample, sample ? *tile->targets[target].samples.split : UINT64_MAX, listed);
+    if (!count)
+        return;
+    find_texels(s, tile, target, sample, rule->floats ? 4 * sizeof(float) : sizeof(uint32_t));
+    if (rule->reads)
+        read_texels(s, rule->floats);
+    if (rule->blending)
+        prepare_blending(s, rule);
+    for (int channel = 0; (rule->reads || !s->combined) && channel < 4; channel++)
+        combine_channel(s, rule, channel);
+    s->combined = true;
+    const uint16_t *some = count < s->pixel_count ? listed : NULL;
+    if (rule->floats)
+        write_texels(s, rule->gray, 4 * sizeof(float), some, count);
+    else
+        write_texels(s, rule->gray, sizeof(uint32_t), some, count);
+}
+
+/* Takes fragments until one would not fit, or would overlap another. */
+static void extend(stretch *s, nf_tile *tile, int target, size_t texel_size)
+{
+    uint64_t taken[NF_TILE_BLOCKS] = {0};
+    s->pixel_count = 0;
+    for (s->first = s->end; s->end < tile->batch.end; s->end++) {
+        const nf_fragment *fragment = &tile->fragments[s->end];
+        const size_t count = s->pixel_count + (size_t)__builtin_popcountll(fragment->pixels);
+        if (count > MOST_PIXELS || (taken[fragment->block] & fragment->pixels))
+            break;
+        taken[fragment->block] |= fragment->pixels;
+        s->pixel_count = count;
+        open_block(tile, target, s->end, tile->samples, texel_size,
+                   tile->batch.shading->pipeline->replaces_color);
+    }
+    s->vectors = nf_divide_up(s->pixel_count, LANES);
+    s->combined = false;
 }
 
 void nf_write_floats(nf_tile *tile, int target)
 {
     const nf_shading *shading = tile->batch.shading;
-    const nf_bit_tables *tables = &tile->worker->tables;
     const nf_image *image = tile->pass->targets.color[target].image;
-    const size_t size = nf_image_texel_size(image);
-    float_rule rule;
-    make_rule(&rule, shading, target, image);
-    const uint32_t *channels[4];
-    UNROLLED_FOR (int i = 0; i < 4; i++)
-        channels[i] = output_of(&tile->machine, shading->variant->outputs[NF_SHADED_COLOR + target] + i);
-
-    for (size_t index = tile->batch.first, pixel = 0; index < tile->batch.end; index++) {
-        const nf_fragment fragment = tile->fragments[index];
-        const block_texels block =
-            open_block(tile, target, index, tile->samples, size, shading->pipeline->replaces_color);
-        for (int at = rows_start(fragment.pixels), end = rows_end(fragment.pixels); at < end; at += LANES) {
-            unsigned shaded = fragment.pixels >> at & NF_LANE_BITS;
-            vfloat source[4];
-            UNROLLED_FOR (int i = 0; i < 4; i++)
-                source[i] = (vfloat)load_in_order(channels[i] + pixel, tables->ranks[shaded]);
-            pixel += count_bits(tables, shaded);
-            for (int sample = 0; sample < block.samples; sample++) {
-                unsigned covered = tile->coverage[index * tile->samples + sample] >> at & NF_LANE_BITS;
-                if (!covered)
-                    continue;
-                uint8_t *place = sample_texel(&block, sample, (size_t)at);
-                vfloat texels[4];
-                read_texels(place, rule.floats, texels);
-                combine(&rule, source, load_signed_bytes(tables->ranks[covered]), texels);
-                write_texels(place, rule.floats, texels);
-            }
-        }
+    const float_rule rule = rule_for(shading, target, image);
+    stretch s;
+    s.end = tile->batch.first;
+    for (size_t done = 0; s.end < tile->batch.end; done += s.pixel_count) {
+        extend(&s, tile, target, nf_image_texel_size(image));
+        s.places = tile->batch.places + done;
+        for (int i = 0; i < 4; i++)
+            s.shaded[i] = (const float *)output_of(&tile->machine,
+                                                   shading->variant->outputs[NF_SHADED_COLOR + target] + i) +
+                          done;
+        for (int sample = 0; sample < tile->samples; sample++)
+            write_sample(&s, tile, target, sample, &rule);
     }
 }

@@ -105,26 +105,21 @@ static void find_details(sampling *s, int detail, const vfloat *given)
 }
 
 /* One group of pixels in floats, by whichever filter suits the texture. */
-static void filter_group(const sampling *s, const nf_lookups *lookups, int first_vector, vfloat out[2][4])
+static void filter_group(const sampling *s, const nf_lookups *lookups, vfloat out[4][2])
 {
     if (!s->narrow_filter) {
-        nf_filter_wide(s->texture, lookups, first_vector, out[0]);
-        nf_filter_wide(s->texture, lookups, first_vector + 1, out[1]);
+        nf_filter_wide(s->texture, lookups, 2, (vfloat *const[]){out[0], out[1], out[2], out[3]});
         return;
     }
     vshort channels[4];
     nf_filter_narrow(s->texture, lookups, 1, 0xf,
                      (vshort *const[]){channels, channels + 1, channels + 2, channels + 3});
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        vfloat wide[2];
-        widen(channels[i], wide);
-        out[0][i] = wide[0];
-        out[1][i] = wide[1];
-    }
+    UNROLLED_FOR (int i = 0; i < 4; i++)
+        widen(channels[i], out[i]);
 }
 
 /* Averages evenly spaced taps along the footprint's longer axis, at the detail of the space between them. */
-static void filter_anisotropic(const sampling *s, size_t first_vector, vfloat out[2][4])
+static void filter_anisotropic(const sampling *s, size_t first_vector, vfloat *const out[4])
 {
     vfloat taps[2], step[2][2], coordinates[3][2] = {{{0}}};
     vint details[2];
@@ -145,21 +140,21 @@ static void filter_anisotropic(const sampling *s, size_t first_vector, vfloat ou
     }
 
     nf_lookups lookups = {{coordinates[0], coordinates[1], coordinates[2]}, NULL, details, s->lookups.kind};
-    memset(out, 0, 2 * sizeof *out);
+    vfloat sums[4][2] = {{{0}}};
     for (int number = 0; sign_bits(max_float(taps[0], taps[1]) > (float)number); number++) {
-        vfloat tap = splat_float((float)number), texels[2][4];
+        vfloat tap = splat_float((float)number), texels[4][2];
         UNROLLED_FOR (int i = 0; i < 2; i++)
             UNROLLED_FOR (int axis = 0; axis < 2; axis++)
                 coordinates[axis][i] = s->lookups.coordinates[axis][first_vector + i] +
                                        step[axis][i] * (tap - (taps[i] - 1) * 0.5f);
-        filter_group(s, &lookups, 0, texels);
+        filter_group(s, &lookups, texels);
         UNROLLED_FOR (int i = 0; i < 2; i++)
             UNROLLED_FOR (int channel = 0; channel < 4; channel++)
-                out[i][channel] += keep_float(tap < taps[i], texels[i][channel]);
+                sums[channel][i] += keep_float(tap < taps[i], texels[channel][i]);
     }
     UNROLLED_FOR (int i = 0; i < 2; i++)
         UNROLLED_FOR (int channel = 0; channel < 4; channel++)
-            out[i][channel] /= taps[i];
+            out[channel][first_vector + i] = sums[channel][i] / taps[i];
 }
 
 void nf_sample(const nf_machine *machine, const nf_instruction *instruction, size_t groups)
@@ -194,20 +189,15 @@ void nf_sample(const nf_machine *machine, const nf_instruction *instruction, siz
         nf_filter_narrow(texture, &s.lookups, groups, instruction->channels, (vshort *const *)out);
         return;
     }
-    for (size_t group = 0; group < groups; group++) {
-        vfloat texels[2][4];
-        if (anisotropic)
-            filter_anisotropic(&s, 2 * group, texels);
-        else
-            filter_group(&s, &s.lookups, (int)(2 * group), texels);
-        for (int i = 0; i < 4; i++) {
-            if (narrow_result) {
-                ((vshort *)out[i])[group] =
-                    narrow(saturate_float(texels[0][i]), saturate_float(texels[1][i]));
-            } else {
-                ((vfloat *)out[i])[2 * group] = texels[0][i];
-                ((vfloat *)out[i])[2 * group + 1] = texels[1][i];
-            }
-        }
-    }
+    vfloat wide[4][MOST_VECTORS], *texels[4];
+    for (int i = 0; i < 4; i++)
+        texels[i] = narrow_result ? wide[i] : out[i];
+    for (size_t vector = 0; anisotropic && vector < s.vectors; vector += 2)
+        filter_anisotropic(&s, vector, texels);
+    if (!anisotropic)
+        nf_filter_wide(texture, &s.lookups, s.vectors, texels);
+    for (int i = 0; narrow_result && i < 4; i++)
+        for (size_t group = 0; instruction->channels >> i & 1 && group < groups; group++)
+            ((vshort *)out[i])[group] =
+                narrow(saturate_float(wide[i][2 * group]), saturate_float(wide[i][2 * group + 1]));
 }

@@ -19,8 +19,9 @@ typedef struct nf_lookups {
 void nf_filter_narrow(const nf_bound_texture *texture, const nf_lookups *lookups, size_t groups,
                       unsigned channels, vshort *const out[4]);
 
-/* For any texture, on one vector of pixels. */
-void nf_filter_wide(const nf_bound_texture *texture, const nf_lookups *lookups, int vector, vfloat out[4]);
+/* For any texture. */
+void nf_filter_wide(const nf_bound_texture *texture, const nf_lookups *lookups, size_t vectors,
+                    vfloat *const out[4]);
 
 /* Brings a coordinate into 0..1. */
 INLINE vfloat fold_coordinate(vfloat coordinate, nf_address mode)

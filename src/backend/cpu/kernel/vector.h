@@ -26,6 +26,7 @@ typedef uint16_t vushort __attribute__((vector_size(VECTOR)));
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED_FOR _Pragma("GCC unroll 16") for
+#define ROLLED_FOR _Pragma("GCC unroll 1") for
 
 INLINE vint load_int(const void *from)
 {
