@@ -81,6 +81,7 @@ INLINE void cull(nf_geometry_stage *geometry, size_t count, int each)
                           : pipeline->shape == NF_SHAPE_LINE ? 2 * NF_SUBPIXELS
                                                              : LARGEST_HALF_POINT + NF_SUBPIXELS;
     uint32_t survivor_count = 0, any_hard = 0;
+    vint upright = {0};
     for (size_t first = 0; first < count; first += LANES) {
         const uint32_t *corners = geometry->corners + first * each;
         vint x[3], y[3], unplaced = {0}, all_outside = splat_int(-1);
@@ -121,6 +122,8 @@ INLINE void cull(nf_geometry_stage *geometry, size_t count, int each)
                                  (vint)((vuint)y[2] - y0));
             visible &= ((facing > 0) & keeps_clockwise) | ((facing < 0) & keeps_others) |
                        ((facing == 0) & keeps_clockwise & keeps_others & (solid - 1));
+            upright |= visible & ((x[0] == x[1]) | (x[1] == x[2]) | (x[2] == x[0])) &
+                       ((y[0] == y[1]) | (y[1] == y[2]) | (y[2] == y[0]));
         }
         store_int(geometry->top_lefts + first, (vint)((vuint)left | (vuint)top << 16));
         store_int(geometry->bottom_rights + first, (vint)((vuint)right | (vuint)bottom << 16));
@@ -134,6 +137,7 @@ INLINE void cull(nf_geometry_stage *geometry, size_t count, int each)
     }
     geometry->survivor_count = survivor_count;
     geometry->any_hard = any_hard != 0;
+    geometry->any_upright = sign_bits(upright);
 }
 
 /* Lists the vertices that survivors use, and returns how many there are. */
@@ -223,7 +227,8 @@ INLINE void emit(nf_geometry_stage *geometry, int each)
             memcpy(&shape->right, &geometry->bottom_rights[primitive], sizeof(uint32_t));
         }
         size_t added = (size_t)(shape - first);
-        worker->shape_count += each == 3 && sprites ? nf_join_sprites(first, added) : added;
+        worker->shape_count +=
+            each == 3 && sprites && geometry->any_upright ? nf_join_sprites(first, added) : added;
         if (i < count)
             nf_emit_primitive(geometry, geometry->survivors[i++]);
     }

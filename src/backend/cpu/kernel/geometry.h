@@ -53,7 +53,7 @@ typedef struct nf_geometry_stage {
 
     uint16_t survivors[NF_JOB_PRIMITIVES + 8];
     uint32_t survivor_count;
-    bool any_hard;
+    bool any_hard, any_upright; /* the latter: a triangle that could be half of a sprite */
     /* By primitive: its pixel bounds; and a byte of bits for each vector. A hard one must be clipped. */
     alignas(VECTOR) uint32_t top_lefts[NF_JOB_PRIMITIVES], bottom_rights[NF_JOB_PRIMITIVES];
     uint8_t counterclockwise[NF_JOB_PRIMITIVES / LANES], hard[NF_JOB_PRIMITIVES / LANES];

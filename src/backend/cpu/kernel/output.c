@@ -126,23 +126,37 @@ static void fill_floats(const block_texels *block, int sample, uint64_t pixels, 
         memcpy(sample_texel(block, sample, (size_t)__builtin_ctzll(left)), texel, 4 * sizeof *texel);
 }
 
-void nf_fill(nf_tile *tile, size_t fragment)
+INLINE void fill_target(nf_tile *tile, int target, size_t first, size_t end, int samples, bool floats)
 {
-    const nf_clear_values *values = tile->fragments[fragment].shape->command->clear;
-    for (int target = 0; target < NF_MAX_TARGETS; target++) {
-        const nf_image *image = tile->pass->targets.color[target].image;
-        if (!image)
-            continue;
+    const uint32_t *texel = tile->fragments[first].shape->command->clear->texels[target];
+    const vint color = splat_int((int32_t)*texel);
+    for (size_t i = first; i < end; i++) {
         const block_texels block =
-            open_block(tile, target, fragment, tile->samples, nf_image_texel_size(image), true);
+            open_block(tile, target, i, samples, (floats ? 4 : 1) * sizeof *texel, true);
         for (int sample = 0; sample < block.samples; sample++) {
-            uint64_t pixels = tile->coverage[fragment * tile->samples + sample];
-            if (image->storage == NF_STORAGE_ARGB8)
-                fill_sample(&block, sample, pixels, splat_int((int32_t)values->texels[target][0]));
+            if (floats)
+                fill_floats(&block, sample, tile->coverage[i * samples + sample], texel);
             else
-                fill_floats(&block, sample, pixels, values->texels[target]);
+                fill_sample(&block, sample, tile->coverage[i * samples + sample], color);
         }
     }
+}
+
+size_t nf_fill(nf_tile *tile, size_t first)
+{
+    size_t end = first + 1;
+    while (end < tile->fragment_count && tile->fragments[end].shape == tile->fragments[first].shape)
+        end++;
+    for (int target = 0; target < NF_MAX_TARGETS; target++) {
+        const nf_image *image = tile->pass->targets.color[target].image;
+        if (image && image->storage == NF_STORAGE_FLOAT)
+            fill_target(tile, target, first, end, tile->samples, true);
+        else if (image && tile->samples > 1)
+            fill_target(tile, target, first, end, tile->samples, false);
+        else if (image)
+            fill_target(tile, target, first, end, 1, false);
+    }
+    return end;
 }
 
 INLINE void average(uint8_t *mean, ptrdiff_t mean_pitch, const uint32_t *first, size_t pitch,

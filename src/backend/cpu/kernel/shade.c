@@ -142,7 +142,7 @@ void nf_shade(nf_tile *tile, size_t first)
     for (size_t at = first; at < tile->fragment_count;) {
         const nf_shading *shading = tile->fragments[at].shape->command->shading;
         if (!shading) {
-            nf_fill(tile, at++);
+            at = nf_fill(tile, at);
             continue;
         }
         if (shading != tile->batch.shading) {

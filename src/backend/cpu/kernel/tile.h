@@ -148,7 +148,9 @@ void nf_shade(nf_tile *tile, size_t first);
 void nf_interpolate(nf_tile *tile);
 void nf_write_batch(nf_tile *tile, int target);
 void nf_write_floats(nf_tile *tile, int target);
-void nf_fill(nf_tile *tile, size_t fragment);
+
+/* Fills one clear's fragments from `first` on, and returns the next. */
+size_t nf_fill(nf_tile *tile, size_t first);
 void nf_average(void *mean, ptrdiff_t mean_pitch, const uint32_t *first, size_t pitch, const uint32_t *others,
                 int samples);
 
