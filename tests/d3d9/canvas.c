@@ -18,21 +18,10 @@ IDirect3DDevice9 *canvas_open(void)
     return prepare(test_device_create(CANVAS, CANVAS, D3DFMT_D24S8));
 }
 
-HRESULT canvas_create_extended(D3DPRESENT_PARAMETERS parameters, IDirect3DDevice9 **out)
-{
-    IDirect3D9Ex *direct3d;
-    assert_ok(Direct3DCreate9Ex(D3D_SDK_VERSION, &direct3d));
-    HRESULT result =
-        IDirect3D9Ex_CreateDeviceEx(direct3d, 0, D3DDEVTYPE_HAL, NULL, D3DCREATE_MIXED_VERTEXPROCESSING,
-                                    &parameters, NULL, (IDirect3DDevice9Ex **)out);
-    IDirect3D9Ex_Release(direct3d);
-    return result;
-}
-
 IDirect3DDevice9 *canvas_open_extended(void)
 {
     IDirect3DDevice9 *device;
-    assert_ok(canvas_create_extended(test_device_parameters(CANVAS, CANVAS, D3DFMT_D24S8), &device));
+    assert_ok(test_device_create_extended(test_device_parameters(CANVAS, CANVAS, D3DFMT_D24S8), &device));
     return prepare(device);
 }
 

@@ -54,9 +54,8 @@ typedef struct canvas_picture {
 /* A8R8G8B8 and D24S8, cleared, inside a scene, with lighting and culling off. */
 IDirect3DDevice9 *canvas_open(void);
 
-/* The same in Direct3D 9Ex, and with any parameters. */
+/* The same in Direct3D 9Ex. */
 IDirect3DDevice9 *canvas_open_extended(void);
-HRESULT canvas_create_extended(D3DPRESENT_PARAMETERS parameters, IDirect3DDevice9 **out);
 
 DWORD canvas_bits(float value);
 

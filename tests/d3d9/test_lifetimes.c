@@ -82,7 +82,7 @@ TEST(an_extended_device_keeps_its_resources_and_state_through_reset)
 {
     IDirect3DDevice9 *device;
     D3DPRESENT_PARAMETERS parameters = test_device_parameters(CANVAS, CANVAS, D3DFMT_D16);
-    assert_ok(canvas_create_extended(parameters, &device));
+    assert_ok(test_device_create_extended(parameters, &device));
     IDirect3DTexture9 *texture;
     REFUSED(CreateTexture, 1, 1, 1, 0, D3DFMT_L8, D3DPOOL_MANAGED, &texture, NULL);
 

@@ -147,7 +147,7 @@ TEST(frames_that_do_not_wait_fill_a_queue_and_are_counted)
     IDirect3DDevice9 *device;
     IDirect3DSwapChain9Ex *chain;
     D3DPRESENTSTATS statistics;
-    assert_ok(canvas_create_extended(parameters, &device));
+    assert_ok(test_device_create_extended(parameters, &device));
     CALL(GetSwapChain, 0, (IDirect3DSwapChain9 **)&chain);
     assert_ok(EXTENDED(SetMaximumFrameLatency, 5));
     UINT accepted = 0;
@@ -183,7 +183,7 @@ TEST(overlays_are_refused_as_by_a_card_that_has_none)
     struct {
         struct {
             void *unknown[3];
-            HRESULT (*check)
+            HRESULT(*check)
             (void *, UINT, D3DDEVTYPE, UINT, UINT, D3DFORMAT, D3DDISPLAYMODEEX *, D3DDISPLAYROTATION,
              D3DOVERLAYCAPS *);
         } * vtable;
@@ -197,7 +197,7 @@ TEST(overlays_are_refused_as_by_a_card_that_has_none)
                                               D3DDISPLAYROTATION_IDENTITY, &(D3DOVERLAYCAPS){0}),
                      D3DERR_UNSUPPORTEDOVERLAY);
     D3DPRESENT_PARAMETERS parameters = {64, 64, .SwapEffect = D3DSWAPEFFECT_OVERLAY, .Windowed = TRUE};
-    assert_int_equal(canvas_create_extended(parameters, &other), D3DERR_UNSUPPORTEDOVERLAY);
+    assert_int_equal(test_device_create_extended(parameters, &other), D3DERR_UNSUPPORTEDOVERLAY);
     assert_invalid(EXTENDED(PresentEx, NULL, NULL, NULL, NULL, HIDE_OVERLAY));
     RELEASE(extension, direct3d);
     test_device_release(device);

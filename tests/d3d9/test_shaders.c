@@ -427,3 +427,23 @@ TEST(software_shaders_have_2048_integers_and_booleans)
     IDirect3DStateBlock9_Release(block);
     test_device_release(device);
 }
+
+/* The vertices end with three floats and with their array, so a load of four would be seen. */
+TEST(a_second_position_reaches_the_pixel_shader_like_any_other_value)
+{
+    static const D3DVERTEXELEMENT9 elements[] = {{0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0},
+                                                 {0, 12, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 1},
+                                                 D3DDECL_END()};
+    const float corners[3][6] = {{-1, 1, 0, 0, 0.2f, 1}, {3, 1, 0, 0, 0.2f, 1}, {-1, -3, 0, 0, 0.2f, 1}};
+    IDirect3DDevice9 *device = canvas_open();
+    IDirect3DVertexDeclaration9 *declaration;
+    CALL(CreateVertexDeclaration, elements, &declaration);
+    CALL(SetVertexDeclaration, declaration);
+    program_use(device, "vs_3_0\n dcl_position v0\n dcl_position1 v1\n dcl_position1 o0\n dcl_position o1\n"
+                        "mov o0, v1\n mov o1, v0");
+    program_use(device, "ps_3_0\n dcl_position1 v2\n mov oC0, v2");
+    CALL(DrawPrimitiveUP, D3DPT_TRIANGLELIST, 1, corners, sizeof *corners);
+    EXPECT_MIDDLE(0xff0033ff);
+    IDirect3DVertexDeclaration9_Release(declaration);
+    test_device_release(device);
+}

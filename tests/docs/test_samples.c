@@ -347,3 +347,25 @@ TEST(a_damaged_model_is_reported_as_shown)
     test_log_expect(log, shown("blocks/damaged_model.text", 1).text);
     test_device_release(device);
 }
+
+TEST(the_shared_texture_shows_on_the_second_device_what_the_first_drew)
+{
+    IDirect3DDevice9Ex *first, *second;
+    assert_ok(test_device_create_extended(test_device_parameters(8, 8, D3DFMT_UNKNOWN),
+                                          (IDirect3DDevice9 **)&first));
+    assert_ok(test_device_create_extended(test_device_parameters(8, 8, D3DFMT_UNKNOWN),
+                                          (IDirect3DDevice9 **)&second));
+    IDirect3DTexture9 *drawn, *sampled;
+#include "blocks/sharing.c"
+    IDirect3DSurface9 *from, *to;
+    assert_ok(IDirect3DTexture9_GetSurfaceLevel(drawn, 0, &from));
+    assert_ok(IDirect3DTexture9_GetSurfaceLevel(sampled, 0, &to));
+    assert_ok(IDirect3DDevice9Ex_ColorFill(first, from, NULL, RED));
+    assert_ok(IDirect3DDevice9Ex_Present(first, NULL, NULL, NULL, NULL));
+    test_picture shared = test_surface_read(to);
+    assert_int_equal(shared.pixels[0], RED);
+    test_picture_free(&shared);
+    void *const held[] = {from, to, drawn, sampled, first, second};
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++)
+        nf_com_drop(held[i]);
+}

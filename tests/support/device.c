@@ -32,6 +32,17 @@ IDirect3DDevice9 *test_device_create(UINT width, UINT height, D3DFORMAT depth_fo
                                    D3DCREATE_HARDWARE_VERTEXPROCESSING);
 }
 
+HRESULT test_device_create_extended(D3DPRESENT_PARAMETERS parameters, IDirect3DDevice9 **out)
+{
+    IDirect3D9Ex *direct3d;
+    assert_ok(Direct3DCreate9Ex(D3D_SDK_VERSION, &direct3d));
+    HRESULT result =
+        IDirect3D9Ex_CreateDeviceEx(direct3d, 0, D3DDEVTYPE_HAL, NULL, D3DCREATE_MIXED_VERTEXPROCESSING,
+                                    &parameters, NULL, (IDirect3DDevice9Ex **)out);
+    IDirect3D9Ex_Release(direct3d);
+    return result;
+}
+
 void test_device_release(IDirect3DDevice9 *device)
 {
     assert_int_equal(IDirect3DDevice9_Release(device), 0);

@@ -16,6 +16,9 @@ D3DPRESENT_PARAMETERS test_device_parameters(UINT width, UINT height, D3DFORMAT 
 IDirect3DDevice9 *test_device_create(UINT width, UINT height, D3DFORMAT depth_format);
 IDirect3DDevice9 *test_device_create_with(D3DPRESENT_PARAMETERS parameters, DWORD flags);
 
+/* Of Direct3D 9Ex, with mixed vertex processing. */
+HRESULT test_device_create_extended(D3DPRESENT_PARAMETERS parameters, IDirect3DDevice9 **out);
+
 /* Checks that this was the last reference, and so that every resource was released. */
 void test_device_release(IDirect3DDevice9 *device);
 
