@@ -5,7 +5,7 @@
 #include "d3d9/store.h"
 
 /* Sets the store's `context` and `context_bitmap`, or leaves them null. The level's memory must exist. */
-void nf_context_open(nf_store *store, const nf_level *level);
+void nf_context_open(nf_store *store, const nf_store_level *level);
 void nf_context_close(nf_store *store);
 
 #endif

@@ -1,6 +1,6 @@
 #include "d3d9/context.h"
 
-void nf_context_open(nf_store *store, const nf_level *level)
+void nf_context_open(nf_store *store, const nf_store_level *level)
 {
     (void)store;
     (void)level;

@@ -19,7 +19,7 @@ typedef struct context_handles {
 LONG WINAPI D3DKMTCreateDCFromMemory(memory_context *desc);
 LONG WINAPI D3DKMTDestroyDCFromMemory(const context_handles *handles);
 
-void nf_context_open(nf_store *store, const nf_level *level)
+void nf_context_open(nf_store *store, const nf_store_level *level)
 {
     memory_context desc = {.memory = store->memory + level->offset,
                            .format = store->desc.format->code,

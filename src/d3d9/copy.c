@@ -156,7 +156,7 @@ HRESULT WINAPI nf_device_UpdateSurface(IDirect3DDevice9Ex *self, IDirect3DSurfac
                                : copy_from_memory(from, area.rect, to, place));
 }
 
-static int32_t longest_side(const nf_level *level)
+static int32_t longest_side(const nf_store_level *level)
 {
     return NF_MAX(NF_MAX(level->extent.rect.right, level->extent.rect.bottom), level->extent.back);
 }

@@ -37,7 +37,7 @@ static nf_image *create_image(const nf_store *store)
     return store->device->backend->create_image(store->device->backend, &desc);
 }
 
-static nf_view slice_view(const nf_store *store, const nf_level *level, int32_t slice)
+static nf_view slice_view(const nf_store *store, const nf_store_level *level, int32_t slice)
 {
     return (nf_view){store->image, level->mip, level->face + slice};
 }
@@ -50,7 +50,7 @@ static nf_pixels allocate_pixels(const nf_format *format, nf_rect rect)
                        (ptrdiff_t)pitch};
 }
 
-nf_pixels nf_store_pixels(const nf_store *store, const nf_level *level, int32_t x, int32_t y, int32_t z)
+nf_pixels nf_store_pixels(const nf_store *store, const nf_store_level *level, int32_t x, int32_t y, int32_t z)
 {
     const nf_format *format = store->desc.format;
     const nf_palette *palette = store->device->palettes.current;
@@ -81,13 +81,13 @@ static bool transfer_resolved(nf_store *store, bool reading)
     return done;
 }
 
-static void announce(nf_store *store, nf_level *level)
+static void announce(nf_store *store, nf_store_level *level)
 {
     if (store->share.bytes)
         nf_share_announce(&store->share, (size_t)(level - store->levels), &level->seen_version);
 }
 
-static bool download_level(nf_store *store, nf_level *level)
+static bool download_level(nf_store *store, nf_store_level *level)
 {
     nf_backend *backend = store->device->backend;
     if (!nf_store_upload(store))
@@ -103,7 +103,7 @@ static bool download_level(nf_store *store, nf_level *level)
 }
 
 /* Reading anything back shows that all the drawing is done, and programs synchronise devices that way. */
-bool nf_store_download(nf_store *store, nf_level *level)
+bool nf_store_download(nf_store *store, nf_store_level *level)
 {
     if (!store->memory && !(store->memory = nf_alloc_aligned(store->size)))
         return false;
@@ -134,14 +134,14 @@ void nf_store_outdate_mips(nf_store *store)
     }
 }
 
-static void outdate_image(nf_store *store, nf_level *level, nf_box box)
+static void outdate_image(nf_store *store, nf_store_level *level, nf_box box)
 {
     level->dirty = nf_box_enclose(level->dirty, nf_store_shrink(store, level, box, 0));
     store->uploaded = store->ready = false;
     nf_store_outdate_mips(store);
 }
 
-void nf_store_touch(nf_store *store, nf_level *level, nf_box box)
+void nf_store_touch(nf_store *store, nf_store_level *level, nf_box box)
 {
     outdate_image(store, level, box);
     announce(store, level);
@@ -150,7 +150,7 @@ void nf_store_touch(nf_store *store, nf_level *level, nf_box box)
 void nf_store_touch_face(nf_store *store, uint32_t face, nf_box box)
 {
     for (uint32_t mip = 0; mip < store->visible_levels; mip++) {
-        nf_level *level = nf_store_level(store, face, mip);
+        nf_store_level *level = nf_store_level_at(store, face, mip);
         nf_store_touch(store, level, nf_store_shrink(store, level, box, mip));
     }
 }
@@ -165,7 +165,7 @@ static void touch_all(nf_store *store)
 static void take_news(nf_store *store)
 {
     for (uint32_t i = 0; i < store->faces * store->visible_levels; i++) {
-        nf_level *level = &store->levels[i];
+        nf_store_level *level = &store->levels[i];
         if (!level->drawn && nf_share_take_news(&store->share, i, &level->seen_version))
             outdate_image(store, level, level->extent);
     }
@@ -190,7 +190,8 @@ bool nf_store_leave_front(nf_store *store, bool keep)
     return true;
 }
 
-static bool write_image(nf_store *store, const nf_level *level, nf_rect rect, int32_t slice, nf_pixels source)
+static bool write_image(nf_store *store, const nf_store_level *level, nf_rect rect, int32_t slice,
+                        nf_pixels source)
 {
     nf_backend *backend = store->device->backend;
     nf_pixels converted = {0};
@@ -212,7 +213,7 @@ static bool write_image(nf_store *store, const nf_level *level, nf_rect rect, in
     return true;
 }
 
-static bool upload_level(nf_store *store, nf_level *level)
+static bool upload_level(nf_store *store, nf_store_level *level)
 {
     nf_box box = nf_planar_find(store->desc.format->code) ? level->extent : level->dirty;
     if (!nf_store_leave_front(store, !nf_box_contains(box, level->extent)))
@@ -276,7 +277,7 @@ bool nf_store_complete(nf_store *store)
     return true;
 }
 
-bool nf_store_draw_to(nf_store *store, nf_level *level)
+bool nf_store_draw_to(nf_store *store, nf_store_level *level)
 {
     if ((!store->uploaded && !nf_store_upload(store)) || !nf_store_leave_front(store, true))
         return false;
@@ -287,13 +288,13 @@ bool nf_store_draw_to(nf_store *store, nf_level *level)
 
 /* Even where they cannot be locked, indices stay to be looked up in the next palette, and bits to be
  * composed. */
-bool nf_store_keeps_memory(const nf_store *store, const nf_level *level)
+bool nf_store_keeps_memory(const nf_store *store, const nf_store_level *level)
 {
     return !level->drawn &&
            (store->lockable || store->share.bytes || has_palette(store) || store->desc.format == &nf_one_bit);
 }
 
-bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slice, nf_pixels source)
+bool nf_store_write(nf_store *store, nf_store_level *level, nf_rect rect, int32_t slice, nf_pixels source)
 {
     if (!nf_store_keeps_memory(store, level))
         return nf_store_draw_to(store, level) && write_image(store, level, rect, slice, source);
@@ -305,7 +306,7 @@ bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slic
     return true;
 }
 
-bool nf_store_read(nf_store *store, nf_level *level, nf_rect rect, nf_pixels destination)
+bool nf_store_read(nf_store *store, nf_store_level *level, nf_rect rect, nf_pixels destination)
 {
     nf_backend *backend = store->device->backend;
     if (nf_store_keeps_memory(store, level)) {

@@ -28,7 +28,7 @@ typedef struct nf_store_request {
     HANDLE *shared;
 } nf_store_request;
 
-typedef struct nf_level {
+typedef struct nf_store_level {
     nf_box extent;
     uint32_t face, mip;
     size_t offset, pitch, slice_pitch;
@@ -39,7 +39,7 @@ typedef struct nf_level {
     bool locked;
     DWORD lock_flags;
     nf_box lock_box;
-} nf_level;
+} nf_store_level;
 
 typedef struct nf_store {
     nf_image_desc desc; /* with the program's format; a single-sampled store has 1 sample */
@@ -57,7 +57,7 @@ typedef struct nf_store {
     bool lockable, linear_mips;
     bool has_depths; /* a depth buffer was cleared or copied to */
     uint32_t faces, visible_levels;
-    nf_level *levels;
+    nf_store_level *levels;
     uint8_t *memory;
     bool borrowed_memory;
     nf_share share;
@@ -72,32 +72,33 @@ typedef struct nf_store {
 HRESULT nf_store_init(nf_store *store, nf_device *device, const nf_store_request *request);
 void nf_store_finish(nf_store *store);
 
-static inline nf_level *nf_store_level(const nf_store *store, uint32_t face, uint32_t mip)
+static inline nf_store_level *nf_store_level_at(const nf_store *store, uint32_t face, uint32_t mip)
 {
     return &store->levels[face * store->visible_levels + mip];
 }
 
-static inline nf_view nf_store_view(const nf_store *store, const nf_level *level)
+static inline nf_view nf_store_view(const nf_store *store, const nf_store_level *level)
 {
     return (nf_view){store->image, level->mip, level->face};
 }
 
 /* Whether a box is not empty and lies in the level; and whether, too, it splits none of the format's blocks.
  */
-bool nf_level_holds(const nf_level *level, nf_box box);
-bool nf_store_fits_blocks(const nf_store *store, const nf_level *level, nf_box box);
+bool nf_level_holds(const nf_store_level *level, nf_box box);
+bool nf_store_fits_blocks(const nf_store *store, const nf_store_level *level, nf_box box);
 
 /* What a box of one level covers in `level`, which is `steps` mips smaller, in whole blocks. */
-nf_box nf_store_shrink(const nf_store *store, const nf_level *level, nf_box box, uint32_t steps);
+nf_box nf_store_shrink(const nf_store *store, const nf_store_level *level, nf_box box, uint32_t steps);
 
 /* All that follows and returns a bool gives false when memory runs out. */
 
 /* Makes the memory of a level current, and then gives the pixels from a corner that lies on a block. */
-bool nf_store_download(nf_store *store, nf_level *level);
-nf_pixels nf_store_pixels(const nf_store *store, const nf_level *level, int32_t x, int32_t y, int32_t z);
+bool nf_store_download(nf_store *store, nf_store_level *level);
+nf_pixels nf_store_pixels(const nf_store *store, const nf_store_level *level, int32_t x, int32_t y,
+                          int32_t z);
 
 /* After memory was written: in one level, or in a box of level 0 and whatever lies under it in the others. */
-void nf_store_touch(nf_store *store, nf_level *level, nf_box box);
+void nf_store_touch(nf_store *store, nf_store_level *level, nf_box box);
 void nf_store_touch_face(nf_store *store, uint32_t face, nf_box box);
 
 /* Makes the image current: its visible levels, or the generated ones too. */
@@ -108,17 +109,17 @@ bool nf_store_complete(nf_store *store);
 void nf_store_outdate_mips(nf_store *store);
 
 /* Call before the back end writes to a level's image. */
-bool nf_store_draw_to(nf_store *store, nf_level *level);
+bool nf_store_draw_to(nf_store *store, nf_store_level *level);
 
 /* Ends the time in which the image stands for the front buffer. Without `keep`, its contents are lost. */
 bool nf_store_leave_front(nf_store *store, bool keep);
 
 /* Copies with conversion, to or from wherever the level is current. */
-bool nf_store_write(nf_store *store, nf_level *level, nf_rect rect, int32_t slice, nf_pixels source);
-bool nf_store_read(nf_store *store, nf_level *level, nf_rect rect, nf_pixels destination);
+bool nf_store_write(nf_store *store, nf_store_level *level, nf_rect rect, int32_t slice, nf_pixels source);
+bool nf_store_read(nf_store *store, nf_store_level *level, nf_rect rect, nf_pixels destination);
 
 /* Whether what is written to a level goes to its memory, and so can be found there. */
-bool nf_store_keeps_memory(const nf_store *store, const nf_level *level);
+bool nf_store_keeps_memory(const nf_store *store, const nf_store_level *level);
 
 /* Lets other devices see what was drawn to a shared store, or to all of a device's. */
 bool nf_store_publish(nf_store *store);
@@ -128,7 +129,8 @@ bool nf_device_publish(nf_device *device);
 void nf_store_evict(nf_store *store);
 
 /* `box` is null for the whole level. */
-HRESULT nf_store_lock(nf_store *store, nf_level *level, const nf_box *box, DWORD flags, D3DLOCKED_BOX *out);
-void nf_store_unlock(nf_store *store, nf_level *level);
+HRESULT nf_store_lock(nf_store *store, nf_store_level *level, const nf_box *box, DWORD flags,
+                      D3DLOCKED_BOX *out);
+void nf_store_unlock(nf_store *store, nf_store_level *level);
 
 #endif

@@ -127,7 +127,7 @@ static bool lends_memory(const nf_store_request *request)
 }
 
 /* Returns the size of the level, or of one slice if even that is too large, so that nothing overflows. */
-static uint64_t lay_out_level(nf_level *level, const nf_store_request *request, const nf_format *format)
+static uint64_t lay_out_level(nf_store_level *level, const nf_store_request *request, const nf_format *format)
 {
     uint32_t width = NF_MAX(request->width >> level->mip, 1),
              height = NF_MAX(request->height >> level->mip, 1);
@@ -152,8 +152,8 @@ static uint64_t lay_out(nf_store *store, const nf_store_request *request)
     for (uint32_t face = 0; face < store->faces; face++) {
         size = (size + FACE_ALIGNMENT - 1) / FACE_ALIGNMENT * FACE_ALIGNMENT;
         for (uint32_t mip = 0; mip < store->visible_levels; mip++) {
-            nf_level *level = nf_store_level(store, face, mip);
-            *level = (nf_level){.face = face, .mip = mip, .offset = (size_t)size};
+            nf_store_level *level = nf_store_level_at(store, face, mip);
+            *level = (nf_store_level){.face = face, .mip = mip, .offset = (size_t)size};
             uint64_t bytes = lay_out_level(level, request, store->desc.format);
             if (bytes > NF_MAX_RESOURCE_BYTES)
                 return bytes;
@@ -268,12 +268,12 @@ void nf_store_finish(nf_store *store)
     nf_free(store->levels);
 }
 
-bool nf_level_holds(const nf_level *level, nf_box box)
+bool nf_level_holds(const nf_store_level *level, nf_box box)
 {
     return !nf_box_is_empty(box) && nf_box_contains(level->extent, box);
 }
 
-bool nf_store_fits_blocks(const nf_store *store, const nf_level *level, nf_box box)
+bool nf_store_fits_blocks(const nf_store *store, const nf_store_level *level, nf_box box)
 {
     return nf_level_holds(level, box) && nf_box_contains(box, nf_store_shrink(store, level, box, 0));
 }
@@ -288,7 +288,7 @@ static int32_t shrink_end(int32_t end, uint32_t steps, int32_t size, int32_t blo
     return NF_MIN((int32_t)nf_round_up(((end - 1) >> steps) + 1, block), size);
 }
 
-nf_box nf_store_shrink(const nf_store *store, const nf_level *level, nf_box box, uint32_t steps)
+nf_box nf_store_shrink(const nf_store *store, const nf_store_level *level, nf_box box, uint32_t steps)
 {
     int32_t width = level->extent.rect.right, height = level->extent.rect.bottom, depth = level->extent.back;
     int32_t across = store->desc.format->block_width, down = store->desc.format->block_height;

@@ -9,7 +9,7 @@ static bool is_checked(const nf_store *store)
 }
 
 /* An unchecked corner may lie anywhere, so this is arithmetic on numbers and not on pointers. */
-static void *address_of(const nf_store *store, const nf_level *level, nf_box box)
+static void *address_of(const nf_store *store, const nf_store_level *level, nf_box box)
 {
     const nf_format *format = store->desc.format;
     int64_t x = box.rect.left, y = box.rect.top;
@@ -21,7 +21,7 @@ static void *address_of(const nf_store *store, const nf_level *level, nf_box box
     return (void *)((uintptr_t)store->memory + level->offset + (uintptr_t)offset);
 }
 
-static nf_box in_first_level(const nf_store *store, const nf_level *level, nf_box box)
+static nf_box in_first_level(const nf_store *store, const nf_store_level *level, nf_box box)
 {
     uint32_t mip = level->mip;
     nf_box grown = {
@@ -31,7 +31,8 @@ static nf_box in_first_level(const nf_store *store, const nf_level *level, nf_bo
     return nf_box_intersect(grown, store->levels[0].extent);
 }
 
-HRESULT nf_store_lock(nf_store *store, nf_level *level, const nf_box *box, DWORD flags, D3DLOCKED_BOX *out)
+HRESULT nf_store_lock(nf_store *store, nf_store_level *level, const nf_box *box, DWORD flags,
+                      D3DLOCKED_BOX *out)
 {
     const char *call = store->desc.kind == NF_IMAGE_VOLUME ? "LockBox" : "LockRect";
     if (!store->lockable)
@@ -62,7 +63,7 @@ HRESULT nf_store_lock(nf_store *store, nf_level *level, const nf_box *box, DWORD
     return D3D_OK;
 }
 
-void nf_store_unlock(nf_store *store, nf_level *level)
+void nf_store_unlock(nf_store *store, nf_store_level *level)
 {
     level->locked = false;
     bool unannounced = store->pool == D3DPOOL_MANAGED && level->lock_flags & D3DLOCK_NO_DIRTY_UPDATE;

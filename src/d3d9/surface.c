@@ -166,7 +166,7 @@ static const nf_com_class surface_class = {
     &surface_vtable, {&IID_IDirect3DSurface9, &IID_IDirect3DResource9}, destroy};
 static const nf_com_class volume_class = {&volume_vtable, {&IID_IDirect3DVolume9}};
 
-static void attach(nf_surface *surface, nf_level *level, void *container)
+static void attach(nf_surface *surface, nf_store_level *level, void *container)
 {
     surface->level = level;
     surface->width = level->extent.rect.right;
@@ -174,7 +174,7 @@ static void attach(nf_surface *surface, nf_level *level, void *container)
     surface->container = container;
 }
 
-void nf_surface_init_level(nf_surface *surface, nf_resource *texture, nf_store *store, nf_level *level)
+void nf_surface_init_level(nf_surface *surface, nf_resource *texture, nf_store *store, nf_store_level *level)
 {
     bool volume = texture->type == D3DRTYPE_VOLUMETEXTURE;
     const nf_com_class *type = volume ? &volume_class : &surface_class;

@@ -9,7 +9,7 @@
 struct nf_surface {
     nf_resource resource;
     nf_store *store; /* has the format and the number of samples */
-    nf_level *level;
+    nf_store_level *level;
     uint32_t width, height;
     D3DMULTISAMPLE_TYPE multisample;
     DWORD quality;
@@ -30,7 +30,7 @@ static inline bool nf_surface_is_level(const nf_surface *surface)
 HRESULT nf_surface_create(nf_device *device, nf_store_request request, nf_surface **out);
 
 /* Fills in a zeroed surface that lives inside `texture`. */
-void nf_surface_init_level(nf_surface *surface, nf_resource *texture, nf_store *store, nf_level *level);
+void nf_surface_init_level(nf_surface *surface, nf_resource *texture, nf_store *store, nf_store_level *level);
 void nf_surface_finish(nf_surface *surface);
 
 /* Says that every pixel of a target is about to be replaced. */

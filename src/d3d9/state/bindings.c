@@ -205,10 +205,10 @@ HRESULT WINAPI nf_device_SetFVF(IDirect3DDevice9Ex *self, DWORD fvf)
     NF_ENTER(self);
     if (fvf == 0)
         return D3D_OK;
-    const nf_declaration *current = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *current = state->bound[NF_BOUND_DECLARATION];
     if (current && current->fvf == fvf && current->implicit && !state->recording)
         return D3D_OK;
-    nf_declaration *declaration = nf_declaration_for_fvf(&state->fvfs, state->device, fvf);
+    nf_vertex_declaration *declaration = nf_declaration_for_fvf(&state->fvfs, state->device, fvf);
     state->recording_failed |= !declaration;
     return declaration ? bind_or_record(state, NF_BOUND_DECLARATION, declaration, "SetFVF") : E_OUTOFMEMORY;
 }
@@ -216,7 +216,7 @@ HRESULT WINAPI nf_device_SetFVF(IDirect3DDevice9Ex *self, DWORD fvf)
 HRESULT WINAPI nf_device_GetFVF(IDirect3DDevice9Ex *self, DWORD *fvf)
 {
     NF_ENTER(self);
-    const nf_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
     return nf_state_fetch("GetFVF", fvf, declaration ? &declaration->fvf : &(DWORD){0}, sizeof *fvf);
 }
 
@@ -248,7 +248,7 @@ static nf_sampler sampler_from(const DWORD *states, uint32_t max_anisotropy)
         .minify = filter_from(states[D3DSAMP_MINFILTER]),
         .mip = states[D3DSAMP_MIPFILTER] == D3DTEXF_NONE ? NF_FILTER_NONE
                                                          : filter_from(states[D3DSAMP_MIPFILTER]),
-        .level_bias = nf_state_float(states[D3DSAMP_MIPMAPLODBIAS]),
+        .level_bias = nf_float_from_bits(states[D3DSAMP_MIPMAPLODBIAS]),
         .border = states[D3DSAMP_BORDERCOLOR],
     };
     for (int axis = 0; axis < 3; axis++) {

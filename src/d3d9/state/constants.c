@@ -128,15 +128,15 @@ static void derive_light(nf_light_constants *out, const D3DLIGHT9 *light, const 
 /* Linear fog that ends where it starts has the scale `degenerate`. */
 static nf_fog_constants fog_constants(const DWORD *render, float degenerate)
 {
-    float start = nf_state_float(render[D3DRS_FOGSTART]), end = nf_state_float(render[D3DRS_FOGEND]);
+    float start = nf_float_from_bits(render[D3DRS_FOGSTART]), end = nf_float_from_bits(render[D3DRS_FOGEND]);
     return (nf_fog_constants){end, start == end ? degenerate : 1 / (end - start),
-                              nf_state_float(render[D3DRS_FOGDENSITY])};
+                              nf_float_from_bits(render[D3DRS_FOGDENSITY])};
 }
 
 void nf_state_point_limits(const struct nf_state *state, float limits[2])
 {
-    float largest = nf_state_float(state->values.render[D3DRS_POINTSIZE_MAX]);
-    limits[0] = nf_state_float(state->values.render[D3DRS_POINTSIZE_MIN]);
+    float largest = nf_float_from_bits(state->values.render[D3DRS_POINTSIZE_MAX]);
+    limits[0] = nf_float_from_bits(state->values.render[D3DRS_POINTSIZE_MIN]);
     limits[1] = NF_MIN(largest, (float)NF_MAX_POINT_SIZE);
 }
 
@@ -151,9 +151,9 @@ static void derive_vertex_values(struct nf_state *state)
     out->point_size = state->point_size;
     nf_state_point_limits(state, out->point_limits);
     for (int i = 0; i < 3; i++)
-        out->point_attenuation[i] = nf_state_float(render[D3DRS_POINTSCALE_A + i]);
+        out->point_attenuation[i] = nf_float_from_bits(render[D3DRS_POINTSCALE_A + i]);
     out->viewport_height = (float)state->values.viewport.Height;
-    out->tween = nf_state_float(render[D3DRS_TWEENFACTOR]);
+    out->tween = nf_float_from_bits(render[D3DRS_TWEENFACTOR]);
 }
 
 static void derive_pixel_values(struct nf_state *state)
@@ -173,8 +173,8 @@ static void derive_stage(nf_stage_constants *out, const DWORD *states)
 {
     nf_state_color(out->color, states[D3DTSS_CONSTANT]);
     memcpy(out->bump_matrix, &states[D3DTSS_BUMPENVMAT00], sizeof out->bump_matrix);
-    out->luminance_scale = nf_state_float(states[D3DTSS_BUMPENVLSCALE]);
-    out->luminance_offset = nf_state_float(states[D3DTSS_BUMPENVLOFFSET]);
+    out->luminance_scale = nf_float_from_bits(states[D3DTSS_BUMPENVLSCALE]);
+    out->luminance_offset = nf_float_from_bits(states[D3DTSS_BUMPENVLOFFSET]);
 }
 
 void nf_state_derive_constants(struct nf_state *state, uint32_t groups)

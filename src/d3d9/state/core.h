@@ -39,7 +39,7 @@ struct nf_state {
     nf_usable_targets targets;
     nf_pipeline_key key;
     const nf_shader_code *vertex_code, *pixel_code; /* of the shaders in effect, or null */
-    const nf_declaration *processed;                /* the layout that ProcessVertices is writing, or null */
+    const nf_vertex_declaration *processed;         /* the layout that ProcessVertices is writing, or null */
     uint8_t primitive;
     uint8_t coordinate_sets; /* the stages for which the vertex program must write coordinates */
     const nf_cached_pipeline *pipeline;
@@ -145,8 +145,8 @@ void nf_state_derive_constants(struct nf_state *state, uint32_t groups);
 /* Their parts where a shader is, or was until now, in effect. The first returns the coordinate sets needed.
  */
 uint8_t nf_state_derive_pixel_shader(struct nf_state *state);
-void nf_state_derive_vertex_shader(struct nf_state *state, const nf_declaration *declaration);
-void nf_state_derive_link(struct nf_state *state, const nf_declaration *declaration);
+void nf_state_derive_vertex_shader(struct nf_state *state, const nf_vertex_declaration *declaration);
+void nf_state_derive_link(struct nf_state *state, const nf_vertex_declaration *declaration);
 void nf_state_derive_vertex_floats(struct nf_state *state);
 void nf_state_derive_pixel_floats(struct nf_state *state);
 

@@ -29,7 +29,7 @@ static nf_attribute attribute_of(const D3DVERTEXELEMENT9 *element)
     return (nf_attribute){element->Type + 1, (uint8_t)element->Stream, element->Offset};
 }
 
-nf_attribute nf_declaration_lookup(const nf_declaration *declaration, uint8_t semantic)
+nf_attribute nf_declaration_lookup(const nf_vertex_declaration *declaration, uint8_t semantic)
 {
     for (UINT i = 0; semantic && i < declaration->count; i++)
         if (nf_element_semantic(&declaration->elements[i]) == semantic)
@@ -97,7 +97,7 @@ static layout layout_of_fvf(DWORD fvf)
 }
 
 /* Guesses the code from the parts that are there, and keeps it if it gives the same elements back. */
-static DWORD matching_fvf(const nf_declaration *self)
+static DWORD matching_fvf(const nf_vertex_declaration *self)
 {
     const nf_attribute *slots = self->slots;
     DWORD betas = nf_attribute_components(slots[NF_SLOT_BLEND_WEIGHTS].type), fvf = 0;
@@ -123,7 +123,7 @@ static DWORD matching_fvf(const nf_declaration *self)
     return same ? fvf : 0;
 }
 
-static nf_attribute *slot_of(nf_declaration *self, const D3DVERTEXELEMENT9 *element)
+static nf_attribute *slot_of(nf_vertex_declaration *self, const D3DVERTEXELEMENT9 *element)
 {
     BYTE index = element->UsageIndex;
     nf_attribute *slots = self->slots;
@@ -146,7 +146,7 @@ static nf_attribute *slot_of(nf_declaration *self, const D3DVERTEXELEMENT9 *elem
 static HRESULT WINAPI get_declaration(IDirect3DVertexDeclaration9 *iface, D3DVERTEXELEMENT9 *elements,
                                       UINT *count)
 {
-    const nf_declaration *self = (nf_declaration *)iface;
+    const nf_vertex_declaration *self = (nf_vertex_declaration *)iface;
     if (!count)
         return NF_INVALID("GetDeclaration: the count pointer is null");
     *count = self->count + 1;
@@ -158,9 +158,9 @@ static HRESULT WINAPI get_declaration(IDirect3DVertexDeclaration9 *iface, D3DVER
 static const IDirect3DVertexDeclaration9Vtbl vtable = {NF_CHILD_METHODS, .GetDeclaration = get_declaration};
 static const nf_com_class declaration_class = {&vtable, {&IID_IDirect3DVertexDeclaration9}};
 
-static nf_declaration *create(nf_device *device, const D3DVERTEXELEMENT9 *elements, UINT count)
+static nf_vertex_declaration *create(nf_device *device, const D3DVERTEXELEMENT9 *elements, UINT count)
 {
-    nf_declaration *self =
+    nf_vertex_declaration *self =
         nf_child_create(device, &declaration_class, sizeof *self + (count + 1) * sizeof *elements);
     if (!self)
         return NULL;
@@ -202,14 +202,14 @@ HRESULT WINAPI nf_device_CreateVertexDeclaration(IDirect3DDevice9Ex *self, const
     return *out ? D3D_OK : E_OUTOFMEMORY;
 }
 
-nf_declaration *nf_declaration_for_fvf(nf_fvf_cache *cache, nf_device *device, DWORD fvf)
+nf_vertex_declaration *nf_declaration_for_fvf(nf_fvf_cache *cache, nf_device *device, DWORD fvf)
 {
     for (size_t i = 0; i < NF_COUNT(cache->held) && cache->held[i]; i++)
         if (cache->held[i]->fvf == fvf)
             return cache->held[i];
 
     layout wanted = layout_of_fvf(fvf);
-    nf_declaration *self = create(device, wanted.elements, wanted.count);
+    nf_vertex_declaration *self = create(device, wanted.elements, wanted.count);
     if (!self)
         return NULL;
     self->fvf = fvf;

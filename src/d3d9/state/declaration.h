@@ -6,7 +6,7 @@
 #include "shader/fixed_vertex.h"
 #include "shader/link.h"
 
-typedef struct nf_declaration {
+typedef struct nf_vertex_declaration {
     nf_child child;
     DWORD fvf; /* 0 when there is none to match */
 
@@ -19,16 +19,16 @@ typedef struct nf_declaration {
 
     UINT count; /* without the end mark, which follows */
     D3DVERTEXELEMENT9 elements[];
-} nf_declaration;
+} nf_vertex_declaration;
 
 /* The declarations that SetFVF has made, so that a code keeps giving the same object. */
 typedef struct nf_fvf_cache {
-    nf_declaration *held[64];
+    nf_vertex_declaration *held[64];
     size_t next;
 } nf_fvf_cache;
 
 /* Null when memory runs out. The cache holds the result, and the caller gets no reference. */
-nf_declaration *nf_declaration_for_fvf(nf_fvf_cache *cache, nf_device *device, DWORD fvf);
+nf_vertex_declaration *nf_declaration_for_fvf(nf_fvf_cache *cache, nf_device *device, DWORD fvf);
 void nf_fvf_cache_free(nf_fvf_cache *cache);
 
 /* 0 for a usage that does not exist. */
@@ -40,7 +40,7 @@ static inline uint8_t nf_element_semantic(const D3DVERTEXELEMENT9 *element)
 }
 
 /* Its type is NONE when no element has the semantic, or that is 0. */
-nf_attribute nf_declaration_lookup(const nf_declaration *declaration, uint8_t semantic);
+nf_attribute nf_declaration_lookup(const nf_vertex_declaration *declaration, uint8_t semantic);
 
 /* How many numbers an attribute of this nf_attribute_type has. */
 uint8_t nf_attribute_components(uint8_t type);

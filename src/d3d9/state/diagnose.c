@@ -18,7 +18,7 @@ static bool outside_scene(const struct nf_state *state)
 
 static bool short_stride(const struct nf_state *state)
 {
-    const nf_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
     NF_EACH_BIT (stream, state->pipeline->streams)
         if (state->draw.streams[stream].stride &&
             state->draw.streams[stream].stride < declaration->extents[stream])
@@ -155,7 +155,7 @@ void nf_state_diagnose_value(D3DRENDERSTATETYPE type, DWORD value)
                                      D3DRS_POINTSIZE,    D3DRS_POINTSIZE_MIN, D3DRS_POINTSIZE_MAX,
                                      D3DRS_POINTSCALE_A, D3DRS_POINTSCALE_B,  D3DRS_POINTSCALE_C,
                                      D3DRS_TWEENFACTOR,  D3DRS_DEPTHBIAS,     D3DRS_SLOPESCALEDEPTHBIAS};
-    if (fpclassify(nf_state_float(value)) == FP_SUBNORMAL && memchr(FLOATS, (int)type, sizeof FLOATS))
+    if (fpclassify(nf_float_from_bits(value)) == FP_SUBNORMAL && memchr(FLOATS, (int)type, sizeof FLOATS))
         nf_log(NF_LOG_WARN, "SetRenderState: state %u takes the bits of a float, not the whole number %u",
                (unsigned)type, (unsigned)value);
 }
@@ -164,7 +164,7 @@ void nf_state_diagnose_range(struct nf_state *state, uint64_t end)
 {
     const uint32_t bit = 1u << NF_COUNT(FAULTS);
     const nf_data_buffer *buffer = state->bound[NF_BOUND_STREAMS];
-    const nf_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
     uint64_t reach =
         state->values.offsets[0] + (end - 1) * state->values.strides[0] + declaration->extents[0];
     if (buffer && reach > buffer->size && !(state->warned & bit)) {

@@ -185,7 +185,7 @@ HRESULT WINAPI nf_device_DrawIndexedPrimitive(IDirect3DDevice9Ex *self, D3DPRIMI
 /* The last vertex need not be followed by the padding that the stride implies. */
 static void use_memory(struct nf_state *state, const void *vertices, size_t first, size_t count, UINT stride)
 {
-    const nf_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
     size_t size = nf_size_add(nf_size_multiply(count - 1, stride), NF_MIN(declaration->extents[0], stride));
     state->draw.streams[0] =
         (nf_stream){{.memory = (const char *)vertices + first * stride, .size = size}, stride};

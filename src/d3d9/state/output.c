@@ -148,10 +148,10 @@ void nf_state_derive_output_values(struct nf_state *state)
 {
     const DWORD *render = state->values.render;
     nf_draw *draw = &state->draw;
-    draw->depth_bias = nf_state_float(render[D3DRS_DEPTHBIAS]);
-    draw->depth_slope_bias = nf_state_float(render[D3DRS_SLOPESCALEDEPTHBIAS]);
-    draw->depth_bounds[0] = nf_state_float(render[D3DRS_ADAPTIVETESS_Z]);
-    draw->depth_bounds[1] = nf_state_float(render[D3DRS_ADAPTIVETESS_W]);
+    draw->depth_bias = nf_float_from_bits(render[D3DRS_DEPTHBIAS]);
+    draw->depth_slope_bias = nf_float_from_bits(render[D3DRS_SLOPESCALEDEPTHBIAS]);
+    draw->depth_bounds[0] = nf_float_from_bits(render[D3DRS_ADAPTIVETESS_Z]);
+    draw->depth_bounds[1] = nf_float_from_bits(render[D3DRS_ADAPTIVETESS_W]);
 
     DWORD stored = state->targets.depth ? (1u << state->targets.depth->stencil_bits) - 1 : 0;
     draw->stencil_reference = render[D3DRS_STENCILREF] & stored;

@@ -7,7 +7,7 @@
 enum { BATCH = 256 };
 
 /* Runs points through a program that writes every output. The next draw finds its own pipeline again. */
-static HRESULT prepare(struct nf_state *state, const nf_declaration *layout)
+static HRESULT prepare(struct nf_state *state, const nf_vertex_declaration *layout)
 {
     state->processed = layout;
     state->primitive = NF_POINTS;
@@ -81,7 +81,7 @@ static void write_attribute(nf_attribute attribute, float *values, uint8_t *vert
 }
 
 /* A shader's results are linked to the layout, an element to each four varyings. */
-static void write_vertex(const struct nf_state *state, const nf_declaration *layout, bool copy,
+static void write_vertex(const struct nf_state *state, const nf_vertex_declaration *layout, bool copy,
                          float *outputs, uint8_t *vertex)
 {
     for (int v = 0; state->vertex_code && v < NF_MAX_VARYINGS; v += 4)
@@ -94,8 +94,8 @@ static void write_vertex(const struct nf_state *state, const nf_declaration *lay
     }
 }
 
-static bool process(struct nf_state *state, UINT first, UINT count, const nf_declaration *layout, bool copy,
-                    uint8_t *vertex)
+static bool process(struct nf_state *state, UINT first, UINT count, const nf_vertex_declaration *layout,
+                    bool copy, uint8_t *vertex)
 {
     nf_backend *backend = state->device->backend;
     float(*outputs)[NF_OUTPUT_COUNT] = nf_alloc_array(NF_MIN(count, BATCH), sizeof *outputs);
@@ -119,7 +119,7 @@ static bool process(struct nf_state *state, UINT first, UINT count, const nf_dec
     return done;
 }
 
-static bool can_be_written(const nf_declaration *layout)
+static bool can_be_written(const nf_vertex_declaration *layout)
 {
     for (UINT i = 0; i < layout->count; i++)
         if (layout->elements[i].Stream != 0 || layout->elements[i].Type > D3DDECLTYPE_D3DCOLOR)
@@ -136,7 +136,7 @@ HRESULT WINAPI nf_device_ProcessVertices(IDirect3DDevice9Ex *self, UINT first_so
     if (!buffer || !state->bound[NF_BOUND_DECLARATION])
         return NF_INVALID(
             "ProcessVertices: the destination is null, or the source has no declaration or FVF");
-    const nf_declaration *layout = (nf_declaration *)declaration;
+    const nf_vertex_declaration *layout = (nf_vertex_declaration *)declaration;
     if (!layout)
         layout = nf_declaration_for_fvf(&state->fvfs, state->device, buffer->fvf);
     if (!layout)

@@ -33,7 +33,7 @@ void nf_state_read_point_size(struct nf_state *state)
     if (value == RESOLVE_DEPTH)
         return;
     if (!on && value != MAKEFOURCC('A', '2', 'M', '0')) {
-        state->point_size = nf_state_float(value);
+        state->point_size = nf_float_from_bits(value);
     } else if (on != state->coverage_by_size) {
         state->coverage_by_size = on;
         state->dirty |= NF_DIRTY_PIXEL_KEY | NF_DIRTY_OUTPUT_KEY;

@@ -46,7 +46,7 @@ bool nf_state_needs_software(const struct nf_state *state)
            !state->device->software_vertices;
 }
 
-static void link_to_layout(nf_link *link, const nf_declaration *layout)
+static void link_to_layout(nf_link *link, const nf_vertex_declaration *layout)
 {
     *link = (nf_link){0};
     for (UINT i = 0; i < NF_MIN(layout->count, NF_MAX_VARYINGS / 4); i++)
@@ -54,7 +54,7 @@ static void link_to_layout(nf_link *link, const nf_declaration *layout)
 }
 
 /* Pre-transformed vertices hand a ps_3_0 shader any element that it asks for. */
-static void pass_elements(struct nf_state *state, const nf_declaration *declaration)
+static void pass_elements(struct nf_state *state, const nf_vertex_declaration *declaration)
 {
     nf_pipeline_key *key = &state->key;
     int slot = NF_SLOT_BLEND_WEIGHTS;
@@ -68,7 +68,7 @@ static void pass_elements(struct nf_state *state, const nf_declaration *declarat
     }
 }
 
-void nf_state_derive_link(struct nf_state *state, const nf_declaration *declaration)
+void nf_state_derive_link(struct nf_state *state, const nf_vertex_declaration *declaration)
 {
     nf_pipeline_key *key = &state->key;
     const DWORD *render = state->values.render;
@@ -111,7 +111,7 @@ static uint64_t pass_high_flow(const nf_values *values, const nf_shader *shader)
     return serial;
 }
 
-void nf_state_derive_vertex_shader(struct nf_state *state, const nf_declaration *declaration)
+void nf_state_derive_vertex_shader(struct nf_state *state, const nf_vertex_declaration *declaration)
 {
     const nf_shader *shader = state->bound[NF_BOUND_VERTEX_SHADER];
     if (declaration->pretransformed || nf_state_needs_software(state))

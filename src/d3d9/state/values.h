@@ -2,6 +2,7 @@
 #ifndef NF_D3D9_STATE_VALUES_H
 #define NF_D3D9_STATE_VALUES_H
 
+#include "base/float_bits.h"
 #include "d3d9/device.h"
 #include "shader/code.h"
 
@@ -104,14 +105,6 @@ extern const nf_state_rule nf_render_rules[NF_RENDER_STATES], nf_stage_rules[NF_
 
 /* Leaves the viewport and the scissor rectangle empty, and the depth test off. */
 void nf_values_reset(nf_values *values);
-
-/* Float states travel as bit patterns. */
-static inline float nf_state_float(DWORD bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 static inline void nf_state_color(float rgba[4], D3DCOLOR color)
 {

@@ -30,7 +30,7 @@ static void read_lighting(const struct nf_state *state, nf_fixed_vertex_key *key
 }
 
 /* Blending or tweening happens only when the vertices have what it needs. */
-static void read_blending(const struct nf_state *state, const nf_declaration *declaration,
+static void read_blending(const struct nf_state *state, const nf_vertex_declaration *declaration,
                           nf_fixed_vertex_key *key, nf_attribute *attributes)
 {
     DWORD mode = state->values.render[D3DRS_VERTEXBLEND];
@@ -61,7 +61,7 @@ static void read_blending(const struct nf_state *state, const nf_declaration *de
     }
 }
 
-static nf_coordinate_key read_coordinates(const DWORD *states, const nf_declaration *declaration)
+static nf_coordinate_key read_coordinates(const DWORD *states, const nf_vertex_declaration *declaration)
 {
     DWORD set = states[D3DTSS_TEXCOORDINDEX] & 0xffff, generator = states[D3DTSS_TEXCOORDINDEX] >> 16;
     nf_coordinate_key key = {NF_COORDINATES_FROM_VERTEX};
@@ -88,7 +88,7 @@ static nf_coordinate_key read_coordinates(const DWORD *states, const nf_declarat
 }
 
 /* Returns a bit for each nf_coordinate_source in use. */
-static uint32_t read_all_coordinates(struct nf_state *state, const nf_declaration *declaration)
+static uint32_t read_all_coordinates(struct nf_state *state, const nf_vertex_declaration *declaration)
 {
     nf_pipeline_state *fixed = &state->key.state;
     uint32_t sources = 0;
@@ -116,14 +116,15 @@ static uint32_t space_of(const nf_fixed_vertex_key *key)
 }
 
 /* Uses a slot if the vertices have it and `wanted` holds. */
-static bool use_slot(nf_attribute *attributes, const nf_declaration *declaration, int slot, bool wanted)
+static bool use_slot(nf_attribute *attributes, const nf_vertex_declaration *declaration, int slot,
+                     bool wanted)
 {
     if (wanted)
         attributes[slot] = declaration->slots[slot];
     return wanted && declaration->slots[slot].type;
 }
 
-static void read_fixed_function(struct nf_state *state, const nf_declaration *declaration)
+static void read_fixed_function(struct nf_state *state, const nf_vertex_declaration *declaration)
 {
     const DWORD *render = state->values.render;
     nf_fixed_vertex_key *key = &state->key.vertex;
@@ -160,7 +161,7 @@ static void read_fixed_function(struct nf_state *state, const nf_declaration *de
 
 void nf_state_derive_vertex_key(struct nf_state *state)
 {
-    const nf_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
+    const nf_vertex_declaration *declaration = state->bound[NF_BOUND_DECLARATION];
     nf_fixed_vertex_key *key = &state->key.vertex;
     uint32_t space_before = space_of(key);
     *key = (nf_fixed_vertex_key){.pretransformed = declaration->pretransformed};
