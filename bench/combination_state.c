@@ -45,8 +45,8 @@ void bench_apply_combination(bench *run, const bench_combination *chosen)
     BENCH_RENDER_STATES(run, {D3DRS_LIGHTING, chosen->light_count > 0}, {D3DRS_AMBIENT, 0x404040},
                         {D3DRS_NORMALIZENORMALS, TRUE}, {D3DRS_TEXTUREFACTOR, 0x90a08060},
                         {D3DRS_BLENDFACTOR, 0x80a06080}, {D3DRS_FOGCOLOR, BENCH_SKY},
-                        {D3DRS_FOGSTART, bench_bits(5)}, {D3DRS_FOGEND, bench_bits(40)},
-                        {D3DRS_FOGDENSITY, bench_bits(0.04f)});
+                        {D3DRS_FOGSTART, nf_float_bits(5)}, {D3DRS_FOGEND, nf_float_bits(40)},
+                        {D3DRS_FOGDENSITY, nf_float_bits(0.04f)});
     for (int feature = 0; feature < BENCH_FEATURES; feature++)
         bench_render_states(run, chosen->features[feature]->states);
     for (DWORD stage = 0; stage < chosen->stage_count; stage++)

@@ -3,6 +3,7 @@
 #define NF_BENCH_PROPS_H
 
 #include "base/checked.h"
+#include "base/float_bits.h"
 #include "base/random.h"
 #include "bench.h"
 
@@ -28,9 +29,6 @@ typedef struct bench_setting {
 void bench_render_states(bench *run, const bench_setting *settings);
 void bench_stage_states(bench *run, DWORD stage, const bench_setting *settings);
 void bench_sampler_states(bench *run, DWORD stage, const bench_setting *settings);
-
-/* A float as the value of a state. */
-DWORD bench_bits(float value);
 
 IDirect3DSurface9 *bench_back_buffer(bench *run);
 void bench_clear(bench *run, D3DCOLOR color);

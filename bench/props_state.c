@@ -21,13 +21,6 @@ void bench_sampler_states(bench *run, DWORD stage, const bench_setting *settings
         BENCH_CHECK(IDirect3DDevice9_SetSamplerState(run->device, stage, settings->name, settings->value));
 }
 
-DWORD bench_bits(float value)
-{
-    DWORD bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 IDirect3DSurface9 *bench_back_buffer(bench *run)
 {
     IDirect3DSurface9 *surface;
@@ -45,8 +38,8 @@ void bench_clear(bench *run, D3DCOLOR color)
 void bench_fog(bench *run, D3DCOLOR color, float start, float end)
 {
     BENCH_RENDER_STATES(run, {D3DRS_FOGENABLE, TRUE}, {D3DRS_FOGTABLEMODE, D3DFOG_LINEAR},
-                        {D3DRS_FOGCOLOR, color}, {D3DRS_FOGSTART, bench_bits(start)},
-                        {D3DRS_FOGEND, bench_bits(end)});
+                        {D3DRS_FOGCOLOR, color}, {D3DRS_FOGSTART, nf_float_bits(start)},
+                        {D3DRS_FOGEND, nf_float_bits(end)});
 }
 
 void bench_material(bench *run, D3DCOLOR color, float shine)

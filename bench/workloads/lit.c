@@ -1,7 +1,7 @@
-/* Lit meshes: the mirror and shadow as they are taught, and many small draws. */
+/* Lit meshes: the mirror and shadow as they are taught, shadow volumes, and many small draws. */
 #include "props.h"
 
-enum { RINGS = 9, SMALL_DRAWS = 3000, SMALL_TEXTURES = 8 };
+enum { RINGS = 9, SLABS = 40, SMALL_DRAWS = 3000, SMALL_TEXTURES = 8 };
 
 #define WALL_DISTANCE 7.0f
 
@@ -41,7 +41,7 @@ static D3DCOLOR tint(int index)
 }
 
 typedef struct room {
-    bench_mesh ring, floor, wall, glass;
+    bench_mesh ring, floor, wall, glass, box;
     IDirect3DTexture9 *tiles, *bricks;
 } room;
 
@@ -70,6 +70,7 @@ static void prepare_room(bench *run)
         .floor = bench_create_mesh(run, (bench_mesh_desc){floor_shape, BENCH_LIT, 16, 16, .repeat = 5}),
         .wall = bench_create_mesh(run, (bench_mesh_desc){wall_shape, BENCH_LIT, 16, 8, .repeat = 3}),
         .glass = bench_create_mesh(run, (bench_mesh_desc){glass_shape, BENCH_LIT, 1, 1}),
+        .box = bench_create_mesh(run, (bench_mesh_desc){bench_box, BENCH_LIT, 1, 1, .sheets = 6}),
         .tiles = bench_create_texture(run, 256, D3DFMT_X8R8G8B8, bench_tiles),
         .bricks = bench_create_texture(run, 512, D3DFMT_X8R8G8B8, bench_bricks),
     };
@@ -128,9 +129,8 @@ static void draw_mirror(bench *run, const room *scene, const D3DXMATRIX *identit
     BENCH_RENDER_STATES(run, {D3DRS_STENCILENABLE, FALSE}, {D3DRS_ALPHABLENDENABLE, FALSE});
 }
 
-static void step_room(bench *run)
+static D3DXMATRIX draw_room(bench *run, const room *scene)
 {
-    const room *scene = run->state;
     D3DXMATRIX identity;
     D3DXMatrixIdentity(&identity);
     bench_look(run, (D3DXVECTOR3){5 * cosf(run->phase * BENCH_TURN), 6, -12}, (D3DXVECTOR3){0, 1.5f, 2}, 200);
@@ -138,8 +138,49 @@ static void step_room(bench *run)
     draw_surface(run, &scene->floor, scene->tiles, 0xffffffff, &identity);
     draw_surface(run, &scene->wall, scene->bricks, 0xffffffff, &identity);
     draw_rings(run, scene, &identity, false);
-    draw_shadows(run, scene);
-    draw_mirror(run, scene, &identity);
+    return identity;
+}
+
+static void step_room(bench *run)
+{
+    D3DXMATRIX identity = draw_room(run, run->state);
+    draw_shadows(run, run->state);
+    draw_mirror(run, run->state, &identity);
+}
+
+/* Square slabs in the air, each drawn as a box that reaches this far away from the sun. */
+static void draw_slabs(bench *run, const room *scene, float start, float length)
+{
+    nf_random random = {5};
+    for (int index = 0; index < SLABS; index++) {
+        float place[3], middle = start + length / 2;
+        for (int axis = 0; axis < 3; axis++)
+            place[axis] = nf_random_between(&random, -1, 1);
+        D3DXMATRIX world = {.m = {{0.9f},
+                                  {to_sun.x * length / 2, to_sun.y * length / 2, to_sun.z * length / 2},
+                                  {0, 0, 0.9f},
+                                  {10 * place[0] - to_sun.x * middle, 7 + place[1] - to_sun.y * middle,
+                                   6 * place[2] - 2 - to_sun.z * middle, 1}}};
+        bench_draw(run, &scene->box, &world);
+    }
+}
+
+static void step_shadow_volumes(bench *run)
+{
+    const room *scene = run->state;
+    draw_room(run, scene);
+    draw_slabs(run, scene, 0, 0.1f);
+    BENCH_RENDER_STATES(run, {D3DRS_STENCILENABLE, TRUE}, {D3DRS_STENCILFUNC, D3DCMP_ALWAYS},
+                        {D3DRS_TWOSIDEDSTENCILMODE, TRUE}, {D3DRS_STENCILZFAIL, D3DSTENCILOP_DECR},
+                        {D3DRS_CCW_STENCILZFAIL, D3DSTENCILOP_INCR}, {D3DRS_CULLMODE, D3DCULL_NONE},
+                        {D3DRS_ZWRITEENABLE, FALSE}, {D3DRS_COLORWRITEENABLE, 0});
+    draw_slabs(run, scene, 0.2f, 12);
+    BENCH_RENDER_STATES(run, {D3DRS_STENCILFUNC, D3DCMP_NOTEQUAL}, {D3DRS_TWOSIDEDSTENCILMODE, FALSE},
+                        {D3DRS_STENCILZFAIL, D3DSTENCILOP_KEEP}, {D3DRS_COLORWRITEENABLE, 0xf},
+                        {D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_FOGENABLE, FALSE});
+    bench_draw_picture(run, 0, 0, (float)run->width, (float)run->height, 0x80000000);
+    BENCH_RENDER_STATES(run, {D3DRS_STENCILENABLE, FALSE}, {D3DRS_CULLMODE, D3DCULL_CCW},
+                        {D3DRS_ZWRITEENABLE, TRUE}, {D3DRS_ALPHABLENDENABLE, FALSE}, {D3DRS_FOGENABLE, TRUE});
 }
 
 typedef struct crowd {
@@ -208,6 +249,8 @@ const bench_workload bench_lit_workloads[] = {
      step_room},
     {"mirror-4x", "the same at 4 samples, resolved", BENCH_DEVICE, sizeof(room), prepare_room, step_room,
      .samples = 4},
+    {"shadow-volumes", "40 two-sided stencil shadow volumes on the same meshes", BENCH_DEVICE, sizeof(room),
+     prepare_room, step_shadow_volumes},
     {"small-draws-sorted", "3,000 lit boxes, a draw and a matrix each", BENCH_NATIVE, sizeof(crowd),
      prepare_crowd, step_sorted_crowd},
     {"small-draws", "3,000 small lit draws with state changes", BENCH_DEVICE, sizeof(crowd), prepare_crowd,

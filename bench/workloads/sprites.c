@@ -1,7 +1,7 @@
-/* Many small textured things, written into a dynamic buffer every frame: trees, sparks and glyphs. */
+/* Many small textured things, written into a dynamic buffer every frame: trees, sparks, smoke, glyphs. */
 #include "props.h"
 
-enum { TREES = 3000, SPARKS = 20000, SPARK_BATCH = 2000, GLYPHS = 4000 };
+enum { TREES = 3000, SPARKS = 20000, SPARK_BATCH = 2000, PUFFS = 1500, GLYPHS = 4000 };
 enum { ATLAS_SIZE = 256, GLYPH_CELL = 16, GLYPH_WIDTH = 12, GLYPHS_ACROSS = 100 };
 
 static const int quad_corners[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
@@ -120,8 +120,8 @@ static void prepare_sparks(bench *run)
 {
     prepare_stream(run, D3DFVF_XYZ | D3DFVF_DIFFUSE, sizeof(spark_vertex), SPARKS, 64, glow);
     BENCH_RENDER_STATES(run, {D3DRS_POINTSPRITEENABLE, TRUE}, {D3DRS_POINTSCALEENABLE, TRUE},
-                        {D3DRS_POINTSIZE, bench_bits(0.5f)}, {D3DRS_POINTSCALE_A, bench_bits(0)},
-                        {D3DRS_POINTSCALE_C, bench_bits(1)}, {D3DRS_ZWRITEENABLE, FALSE},
+                        {D3DRS_POINTSIZE, nf_float_bits(0.5f)}, {D3DRS_POINTSCALE_A, nf_float_bits(0)},
+                        {D3DRS_POINTSCALE_C, nf_float_bits(1)}, {D3DRS_ZWRITEENABLE, FALSE},
                         {D3DRS_ALPHABLENDENABLE, TRUE}, {D3DRS_SRCBLEND, D3DBLEND_ONE},
                         {D3DRS_DESTBLEND, D3DBLEND_ONE});
 }
@@ -141,6 +141,47 @@ static void step_sparks(bench *run)
         }
         draw_batch(run, D3DPT_POINTLIST, first, SPARK_BATCH);
     }
+}
+
+static D3DCOLOR puff(float u, float v)
+{
+    float shade = 0.6f + 0.4f * bench_noise(u, v, 4, 3);
+    return bench_color(shade, shade, shade, shade * (1 - 2 * hypotf(u - 0.5f, v - 0.5f)));
+}
+
+static void prepare_smoke(bench *run)
+{
+    prepare_stream(run, BENCH_ON_SCREEN, sizeof(bench_screen_vertex), PUFFS * 6, 64, puff);
+    BENCH_STAGE_STATES(run, 0, {D3DTSS_ALPHAOP, D3DTOP_MODULATE});
+    BENCH_RENDER_STATES(run, {D3DRS_ZWRITEENABLE, FALSE}, {D3DRS_ALPHABLENDENABLE, TRUE},
+                        {D3DRS_SRCBLEND, D3DBLEND_SRCALPHA}, {D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA});
+}
+
+/* The puffs are 20 to 80 pixels wide at 720 lines. */
+static void step_smoke(bench *run)
+{
+    bench_clear(run, BENCH_SKY);
+    nf_random random = {6};
+    bench_screen_vertex *out = begin_batch(run->state, 0, PUFFS * 6);
+    for (int index = 0; index < PUFFS; index++) {
+        float x = nf_random_between(&random, 0, (float)run->width),
+              y = nf_random_between(&random, 0, (float)run->height);
+        float size = nf_random_between(&random, 20, 80) * (float)run->height / 720,
+              angle = (float)index + run->phase * BENCH_TURN;
+        float cosine = size * cosf(angle), sine = size * sinf(angle);
+        D3DCOLOR color = nf_random_next(&random) | 0x80c0c0c0;
+        for (int corner = 0; corner < 6; corner++) {
+            float u = quad_corners[corner][0], v = quad_corners[corner][1];
+            *out++ = (bench_screen_vertex){x + (u - 0.5f) * cosine - (v - 0.5f) * sine,
+                                           y + (u - 0.5f) * sine + (v - 0.5f) * cosine,
+                                           0.5f,
+                                           1,
+                                           color,
+                                           u,
+                                           v};
+        }
+    }
+    draw_batch(run, D3DPT_TRIANGLELIST, 0, PUFFS * 2);
 }
 
 /* Smooth-edged strokes that cover about as much of each cell as letters do. */
@@ -185,6 +226,7 @@ const bench_workload bench_sprite_workloads[] = {
      prepare_forest, step_forest},
     {"point-sprites", "20,000 additive point sprites", BENCH_DEVICE, sizeof(stream), prepare_sparks,
      step_sparks},
+    {"smoke", "1,500 turning, blended quads", BENCH_DEVICE, sizeof(stream), prepare_smoke, step_smoke},
     {"glyphs", "4,000 pre-transformed blended quads", BENCH_DEVICE, sizeof(stream), prepare_glyphs,
      step_glyphs},
     {0},
