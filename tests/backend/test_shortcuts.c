@@ -100,6 +100,73 @@ TEST(trimming_to_an_outline_changes_no_pixel)
     }
 }
 
+TEST(trimming_blended_shapes_changes_no_pixel)
+{
+    static uint32_t pictures[2][PIXELS];
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        nf_random random = {seed};
+        rig r;
+        rig_open(&r, WIDTH, HEIGHT, NF_FORMAT_ARGB8, 1);
+        nf_image_desc desc = {NF_IMAGE_2D, nf_format_find(NF_FORMAT_ARGB8), 64, 48, 1, 7, 1};
+        uint32_t *texels;
+        nf_image *image = rig_texture(&r, &desc, seed, &texels);
+        paint_blobs(&r, &random, image, &desc, texels);
+        r.draw.samplers[0] = (nf_sampler){image, NF_FILTER_LINEAR, NF_FILTER_LINEAR, (uint8_t)(seed % 3)};
+        r.state.blending = true;
+        r.state.color_blend = r.state.alpha_blend =
+            (nf_blend){NF_FACTOR_SOURCE_ALPHA, seed % 2 ? NF_FACTOR_ONE : NF_FACTOR_INVERSE_SOURCE_ALPHA};
+        cut_out(&r, nf_ir_literal(&r.pixel, 0));
+        rig_vertex vertices[3 * TRIANGLES];
+        scatter_triangles(&random, vertices, 0);
+        for (int writes_depth = 0; writes_depth < 2; writes_depth++) {
+            r.state.depth_write = writes_depth;
+            rig_clear(&r, 0.3f, 1);
+            rig_draw(&r, vertices, 3 * TRIANGLES, TRIANGLES);
+            keep_picture(&r, pictures[writes_depth]);
+        }
+        assert_memory_equal(pictures[0], pictures[1], sizeof *pictures);
+        r.backend->release_image(r.backend, image);
+        free(texels);
+        rig_close(&r);
+    }
+}
+
+/* Depth bounds that exclude nothing send a draw down the general route. */
+TEST(counting_in_the_stencil_agrees_with_the_general_test)
+{
+    static const uint8_t COUNTS[] = {NF_STENCIL_KEEP, NF_STENCIL_INCREMENT, NF_STENCIL_DECREMENT,
+                                     NF_STENCIL_INCREMENT_CLAMP, NF_STENCIL_DECREMENT_CLAMP};
+    static uint32_t words[2][PIXELS];
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        for (int general = 0; general < 2; general++) {
+            nf_random random = {seed};
+            rig r;
+            rig_open(&r, WIDTH, HEIGHT, NF_FORMAT_ARGB8, 1);
+            nf_clear clear = {r.draw.targets, r.draw.scissor,    false, true, true,
+                              .depth = 0.5f,  seed % 2 ? 254 : 1};
+            assert_true(r.backend->clear(r.backend, &clear));
+            r.state.depth_compare = NF_LESS;
+            r.state.stencil_test = true;
+            r.state.depth_bounds = general;
+            r.draw.depth_bounds[1] = 1;
+            for (int side = 0; side < 2; side++) {
+                nf_stencil_face *face = &r.state.stencil[side];
+                face->compare = NF_ALWAYS;
+                uint8_t count = COUNTS[nf_random_below(&random, NF_COUNT(COUNTS))];
+                *(nf_random_below(&random, 2) ? &face->on_pass : &face->on_depth_fail) = count;
+            }
+            rig_vertex vertices[3 * TRIANGLES];
+            scatter_triangles(&random, vertices, 0);
+            rig_draw(&r, vertices, 3 * TRIANGLES, TRIANGLES);
+            r.backend->read_image(
+                r.backend, r.draw.targets.depth, r.draw.scissor,
+                (nf_pixels){nf_format_find(RIG_D24S8), words[general], WIDTH * sizeof **words});
+            rig_close(&r);
+        }
+        assert_memory_equal(words[0], words[1], sizeof *words);
+    }
+}
+
 TEST(sorting_cutouts_keeps_the_winner_of_every_tie)
 {
     static uint32_t sorted[PIXELS], in_turn[PIXELS];

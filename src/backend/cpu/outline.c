@@ -29,22 +29,26 @@ static const nf_ir_node *bounding_alpha(const nf_ir_node *nodes, nf_ir_value val
     return node->op == NF_OP_CHANNEL && node->index == NF_ALPHA ? node : NULL;
 }
 
-nf_cutout nf_find_cutout(const nf_ir_program *program, nf_ir_value kill)
+nf_cutout nf_find_cutout(const nf_ir_program *program, bool fades)
 {
-    const nf_ir_node *nodes = program->nodes, *test = &nodes[kill];
-    if (test->op != NF_OP_LESS && test->op != NF_OP_LESS_EQUAL)
-        return (nf_cutout){0};
-    const nf_ir_node *alpha = bounding_alpha(nodes, test->arguments[0]), *limit = &nodes[test->arguments[1]];
+    const nf_ir_node *nodes = program->nodes, *test = &nodes[program->outputs[NF_OUTPUT_KILL]],
+                     *limit = &nodes[test->arguments[1]];
     if (limit->op == NF_OP_SATURATE)
         limit = &nodes[limit->arguments[0]];
-    if (!alpha || limit->op != NF_OP_CONSTANT)
+    const bool tested =
+        (test->op == NF_OP_LESS || test->op == NF_OP_LESS_EQUAL) && limit->op == NF_OP_CONSTANT;
+    const nf_ir_node *alpha = tested  ? bounding_alpha(nodes, test->arguments[0])
+                              : fades ? bounding_alpha(nodes, program->outputs[NF_OUTPUT_COLOR + NF_ALPHA])
+                                      : NULL;
+    if (!alpha)
         return (nf_cutout){0};
     const nf_ir_node *sample = &nodes[alpha->arguments[0]], *u = &nodes[sample->arguments[0]],
                      *v = &nodes[sample->arguments[1]];
     bool plain = sample->lookup == NF_LOOKUP_2D && sample->detail == NF_DETAIL_AUTOMATIC &&
                  !sample->arguments[3] && u->op == NF_OP_INPUT && u->index < NF_MAX_VARYINGS &&
                  v->op == NF_OP_INPUT && v->index < NF_MAX_VARYINGS;
-    return (nf_cutout){plain, (uint8_t)sample->index, {(uint8_t)u->index, (uint8_t)v->index}, limit->index};
+    return (nf_cutout){
+        plain, tested, (uint8_t)sample->index, {(uint8_t)u->index, (uint8_t)v->index}, limit->index};
 }
 
 /* Moves each side out to the level's opaque texels, which have weight up to one texel from their centres. */

@@ -1,5 +1,5 @@
-/* Straight lines in a texture, beyond which an alpha test drops every pixel. The rasteriser takes them as
- * extra edges, so the empty corners of a tree or a leaf are never shaded. The picture is the same without
+/* Straight lines in a texture, beyond which every pixel is too transparent to show. The rasteriser takes them
+ * as extra edges, so the empty corners of a tree or a leaf are never shaded. The picture is the same without
  * them. */
 #ifndef NF_BACKEND_CPU_OUTLINE_H
 #define NF_BACKEND_CPU_OUTLINE_H
@@ -22,14 +22,15 @@ typedef struct nf_outline {
     nf_outline_side sides[NF_MAX_LEVELS][NF_OUTLINE_SIDES]; /* by the coarsest level that is read */
 } nf_outline;
 
-/* A program that drops at least the pixels where one plain sample's alpha is below a constant. */
+/* A program that has no effect where one plain sample's alpha is below a constant, or else is 0. */
 typedef struct nf_cutout {
-    bool found;
+    bool found, tested;
     uint8_t sampler, coordinates[2]; /* the latter are varyings */
     uint32_t limit;                  /* the constant's number */
 } nf_cutout;
 
-nf_cutout nf_find_cutout(const nf_ir_program *program, nf_ir_value kill);
+/* `fades`: a pixel whose alpha is 0 changes nothing. */
+nf_cutout nf_find_cutout(const nf_ir_program *program, bool fades);
 
 /* For a 2D image with ARGB8 storage, whose seams are mended. Null where it is not worth having. */
 const nf_outline *nf_image_outline(nf_image *image, float limit, bool wraps);

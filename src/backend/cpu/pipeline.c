@@ -61,6 +61,14 @@ static void plan_targets(nf_pipeline *pipeline)
     }
 }
 
+static bool only_counts(nf_stencil_face face)
+{
+    const uint32_t counts = 1 << NF_STENCIL_KEEP | 1 << NF_STENCIL_INCREMENT | 1 << NF_STENCIL_DECREMENT |
+                            1 << NF_STENCIL_INCREMENT_CLAMP | 1 << NF_STENCIL_DECREMENT_CLAMP;
+    return face.compare == NF_ALWAYS && !(face.on_pass && face.on_depth_fail) &&
+           counts >> (face.on_pass | face.on_depth_fail) & 1;
+}
+
 static void plan_depth(nf_pipeline *pipeline)
 {
     nf_pipeline_state *state = &pipeline->state;
@@ -76,7 +84,10 @@ static void plan_depth(nf_pipeline *pipeline)
     }
     bool two_sided =
         state->stencil_test && memcmp(&state->stencil[0], &state->stencil[1], sizeof *state->stencil) != 0;
-    if (state->depth_bounds || writes_on_failure || two_sided)
+    if (pipeline->writes_stencil && !state->depth_write && !state->depth_bounds &&
+        only_counts(state->stencil[0]) && only_counts(state->stencil[1]))
+        pipeline->depth_route = NF_DEPTH_VOLUME;
+    else if (state->depth_bounds || writes_on_failure || two_sided)
         pipeline->depth_route = NF_DEPTH_GENERAL;
     else if (state->stencil_test)
         pipeline->depth_route = pipeline->writes_stencil ? NF_DEPTH_COUNTED : NF_DEPTH_MASKED;
@@ -351,7 +362,10 @@ static bool compile_sprite_program(const nf_pipeline *pipeline, nf_variant *vari
 static nf_cutout find_cutout(const nf_pipeline *pipeline, const nf_ir_program *program)
 {
     const nf_pipeline_state *state = &pipeline->state;
-    nf_cutout cutout = nf_find_cutout(program, program->outputs[NF_OUTPUT_KILL]);
+    const nf_output_route route = pipeline->targets[0].route;
+    nf_cutout cutout = nf_find_cutout(program, (route == NF_OUTPUT_OVER || route == NF_OUTPUT_GLOW) &&
+                                                   pipeline->target_count == 1 && !state->depth_write &&
+                                                   !pipeline->writes_stencil);
     for (int axis = 0; cutout.found && axis < 2; axis++)
         cutout.found = !((state->flat_varyings | state->wrapped_varyings) >> cutout.coordinates[axis] & 1);
     cutout.found &= pipeline->shape == NF_SHAPE_TRIANGLE && state->samples <= 1;

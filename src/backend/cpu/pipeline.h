@@ -18,6 +18,7 @@ typedef enum nf_depth_route {
     NF_DEPTH_WRITE,
     NF_DEPTH_MASKED,  /* with a one-sided stencil test that writes no stencil */
     NF_DEPTH_COUNTED, /* with one that writes only where everything passes */
+    NF_DEPTH_VOLUME,  /* no test but depth, and no write but a count up or down, as for shadow volumes */
     NF_DEPTH_GENERAL,
 } nf_depth_route;
 

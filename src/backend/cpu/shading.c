@@ -175,7 +175,7 @@ static bool bind_textures(nf_cpu *cpu, const nf_draw *draw, nf_bound_texture *te
 
 static bool same_shading(const nf_shading *a, const nf_shading *b, size_t texture_bytes)
 {
-    return a->variant == b->variant && a->blend_constant == b->blend_constant &&
+    return a->variant == b->variant && a->outline == b->outline && a->blend_constant == b->blend_constant &&
            memcmp(a->textures, b->textures, texture_bytes) == 0 &&
            memcmp(a->constants + 1, b->constants + 1, a->variant->program.constant_count * sizeof(float)) ==
                0;
@@ -185,11 +185,11 @@ static const nf_outline *find_outline(const nf_shading *shading, const nf_draw *
 {
     const nf_cutout *cutout = &shading->variant->cutout;
     const nf_bound_texture *texture = &shading->textures[cutout->sampler];
-    if (!cutout->found || texture->kind > NF_TEXELS_SRGB || texture->has_border ||
-        draw->samplers[cutout->sampler].image->desc.target)
+    if (!cutout->found || (draw->counter && !cutout->tested) || texture->kind > NF_TEXELS_SRGB ||
+        texture->has_border || draw->samplers[cutout->sampler].image->desc.target)
         return NULL;
     return nf_image_outline(draw->samplers[cutout->sampler].image,
-                            draw->pixel_constants.values[cutout->limit],
+                            cutout->tested ? draw->pixel_constants.values[cutout->limit] : 0.5f / 255,
                             texture->address[0] == NF_ADDRESS_WRAP || texture->address[1] == NF_ADDRESS_WRAP);
 }
 
@@ -210,10 +210,10 @@ const nf_shading *nf_cpu_record_shading(nf_cpu *cpu, const nf_draw *draw)
     if (!constants)
         return NULL;
     *shading = (nf_shading){pipeline, variant, constants, .blend_constant = draw->blend_constant};
+    shading->outline = find_outline(shading, draw);
     if (cpu->last_shading && same_shading(shading, cpu->last_shading, texture_bytes))
         return cpu->last_shading;
 
-    shading->outline = find_outline(shading, draw);
     const nf_sprite_program *sprite = &variant->sprite;
     if (sprite->usable && !(sprite->textured && shading->textures[sprite->sampler].has_border)) {
         shading->sprite_constants = nf_cpu_record_constants(cpu, &sprite->program, draw->pixel_constants);

@@ -91,7 +91,7 @@ INLINE void test_pairs(const nf_tile *tile, const sheets *all, size_t count, uin
     make_depth_rule(&rule, command, route, writing);
     for (const uint16_t *next = all->pairs, *end = next + count; next < end; next++) {
         const size_t pair = *next, sheet = pair / PAIRS;
-        const struct face_rule *face = &rule.faces[route == NF_DEPTH_GENERAL ? all->faces[sheet] : 0];
+        const struct face_rule *face = &rule.faces[route >= NF_DEPTH_VOLUME ? all->faces[sheet] : 0];
         uint32_t *words = depth + all->places[pair];
         unsigned passed[2] = {0};
         UNROLLED_FOR (size_t half = 0; half < 2; half++) {
@@ -124,6 +124,8 @@ static void test_sheets(const nf_tile *tile, const sheets *all, size_t count, ui
         test_pairs(tile, all, count, rows, NF_DEPTH_MASKED, writing, false);
     else if (route == NF_DEPTH_COUNTED)
         test_pairs(tile, all, count, rows, NF_DEPTH_COUNTED, writing, false);
+    else if (route == NF_DEPTH_VOLUME && tile->setups.shapes[0]->command->depth.stencil_write_mask == 0xff)
+        test_pairs(tile, all, count, rows, NF_DEPTH_VOLUME, writing, false);
     else
         test_pairs(tile, all, count, rows, NF_DEPTH_GENERAL, writing, false);
 }
@@ -140,7 +142,7 @@ void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route rou
             plan_sheets(&all, tile, fragments, count, 1);
         else
             plan_sheets(&all, tile, fragments, count, tile->samples);
-        for (size_t sheet = 0; (depths || route == NF_DEPTH_GENERAL) && sheet < count * samples; sheet++)
+        for (size_t sheet = 0; (depths || route >= NF_DEPTH_VOLUME) && sheet < count * samples; sheet++)
             all.faces[sheet] = fragments[sheet >> samples / 2].shape->counterclockwise;
         if (depths)
             depths = share_out_depths(&all, fragments, count, samples, depths);

@@ -61,6 +61,22 @@ INLINE vint changed_stencil(const stencil_change *change, vint stencil)
                            change->highest);
 }
 
+/* A count is made on whole words, where the depth test's result differs from `unless`. */
+typedef struct stencil_count {
+    vint unless, wrapping, up, down;
+} stencil_count;
+
+INLINE stencil_count count_for(nf_stencil_face face)
+{
+    const int op = face.on_pass | face.on_depth_fail, one = 1 << NF_STENCIL_SHIFT;
+    return (stencil_count){splat_int(face.on_pass ? 0 : -1),
+                           splat_int(op == NF_STENCIL_INCREMENT   ? one
+                                     : op == NF_STENCIL_DECREMENT ? -one
+                                                                  : 0),
+                           splat_int(op == NF_STENCIL_INCREMENT_CLAMP ? one : 0),
+                           splat_int(op == NF_STENCIL_DECREMENT_CLAMP ? one : 0)};
+}
+
 typedef struct depth_rule {
     vfloat lowest, highest;
     comparison depth;
@@ -69,6 +85,7 @@ typedef struct depth_rule {
     struct face_rule {
         comparison stencil;
         stencil_change on_fail, on_depth_fail, on_pass;
+        stencil_count count;
     } faces[2];
 } depth_rule;
 
@@ -80,7 +97,9 @@ INLINE void make_depth_rule(depth_rule *rule, const nf_command *command, nf_dept
     rule->lowest = splat_float(values->lowest);
     rule->highest = splat_float(values->highest);
     rule->depth = comparison_for(state->depth_compare);
-    if (route <= NF_DEPTH_WRITE)
+    for (int side = 0; route == NF_DEPTH_VOLUME && side < 2; side++)
+        rule->faces[side].count = count_for(state->stencil[side]);
+    if (route <= NF_DEPTH_WRITE || route == NF_DEPTH_VOLUME)
         return;
     rule->depth_write_mask = splat_int(-(writing && state->depth_write));
     rule->bounds[0] = splat_int(state->depth_bounds ? values->bounds[0] : 0);
@@ -109,6 +128,13 @@ INLINE vint test_samples(const depth_rule *rule, const struct face_rule *face, n
     vint word = load_int(words), stored = word & NF_DEPTH_MASK,
          stencil = (vint)((vuint)word >> NF_STENCIL_SHIFT);
     vint change = round_to_int(min_float(max_float(depth, rule->lowest), rule->highest)) - stored;
+    if (route == NF_DEPTH_VOLUME) {
+        const stencil_count *count = &face->count;
+        vint nearer = passes(&rule->depth, change), wrapped = (vint)((vuint)word + (vuint)count->wrapping);
+        store_int(words, select_int(covered & (nearer ^ count->unless),
+                                    subtract_bytes(add_bytes(wrapped, count->up), count->down), word));
+        return covered & nearer;
+    }
     if (route == NF_DEPTH_GENERAL)
         covered &= ~((stored - rule->bounds[0]) | (rule->bounds[1] - stored));
     vint inside = route > NF_DEPTH_WRITE

@@ -30,17 +30,25 @@ INLINE step step_on_screen(const nf_tile *tile, size_t at, size_t run)
                   .offset = at * sizeof(float)};
 }
 
-/* Ends the list with a step in no run. Without `placed`, steps have no x, y or w. */
-INLINE step *find_steps(const nf_tile *tile, step *first, bool placed)
+/* How much of a step is needed. All give the same results. */
+typedef enum placing { UNPLACED, AFFINE, PERSPECTIVE } placing;
+
+/* Ends the list with a step in no run. */
+INLINE step *find_steps(const nf_tile *tile, step *first, placing how)
 {
     const nf_batch *batch = &tile->batch;
     plane_rows inverse_w = tile->planes + INVERSE_W;
+    alignas(VECTOR) float ws[NF_MOST_RUNS];
+    for (size_t run = 0; how == AFFINE && run < batch->run_count; run += LANES)
+        store_float(ws + run, 1 / load_float(&inverse_w[AT_ANCHOR][run]));
     step *end = first;
     for (size_t at = 0, run = 0, count = batch->pixel_count; at < count; end++) {
         step s = step_on_screen(tile, at, run);
         vfloat w =
-            1 / (inverse_w[PER_X][run] * s.x + inverse_w[PER_Y][run] * s.y + inverse_w[AT_ANCHOR][run]);
-        if (placed)
+            how == AFFINE
+                ? splat_float(ws[run])
+                : 1 / (inverse_w[PER_X][run] * s.x + inverse_w[PER_Y][run] * s.y + inverse_w[AT_ANCHOR][run]);
+        if (how != UNPLACED)
             end->x = s.x * w, end->y = s.y * w, end->w = w;
         end->run = s.run;
         end->offset = s.offset;
@@ -238,9 +246,10 @@ void nf_interpolate(nf_tile *tile)
     step list[MOST_STEPS + 1];
     const bool all_constant = variant->color_count == variant->program.interpolant_count &&
                               !(variant->color_planes & ~facts.constant);
-    const steps *all =
-        &(steps){list, all_constant ? find_steps(tile, list, false) : find_steps(tile, list, true),
-                 tile->machine.registers, (plane_rows)tile->planes};
+    step *list_end = all_constant   ? find_steps(tile, list, UNPLACED)
+                     : facts.affine ? find_steps(tile, list, AFFINE)
+                                    : find_steps(tile, list, PERSPECTIVE);
+    const steps *all = &(steps){list, list_end, tile->machine.registers, (plane_rows)tile->planes};
 
     const nf_interpolant *unpaired = NULL;
     for (; wanted < others; wanted++) {

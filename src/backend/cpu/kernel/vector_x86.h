@@ -33,6 +33,7 @@ BINARY(vint, pack_bytes, vushort, packus_epi16) /* of values below 32768 */
 BINARY(vushort, add_unsigned, vushort, adds_epu16)
 BINARY(vushort, subtract_unsigned, vushort, subs_epu16)
 BINARY(vint, add_bytes, vint, adds_epu8)
+BINARY(vint, subtract_bytes, vint, subs_epu8)
 
 BINARY(vint, min_bytes, vint, min_epu8)
 BINARY(vint, max_bytes, vint, max_epu8)
