@@ -176,7 +176,7 @@ HRESULT WINAPI nf_device_Clear(IDirect3DDevice9Ex *self, DWORD count, const D3DR
         .depth = NF_CLAMP(depth, 0.0f, 1.0f),
         .stencil = depth_desc ? stencil & ((1u << depth_desc->format->stencil_bits) - 1) : 0,
     };
-    if (clear.clear_depth && depth_target)
+    if (clear.clear_depth && depth_desc)
         depth_target->store->has_depths = true;
     nf_state_color(clear.color, color);
     if (nf_state_writes_gray(state))
