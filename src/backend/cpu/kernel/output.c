@@ -108,7 +108,10 @@ INLINE void fill_sample(const block_texels *block, int sample, uint64_t pixels, 
             store_int(sample_texel(block, sample, at), color);
         return;
     }
+    /* Rows below the last pixel may lie outside the image. */
     UNROLLED_FOR (size_t at = 0; at < NF_BLOCK_PIXELS; at += LANES) {
+        if (!(pixels >> at))
+            break;
         uint8_t *lanes = sample_texel(block, sample, at);
         store_int(lanes, select_int(lanes_of((unsigned)(pixels >> at)), color, load_int(lanes)));
     }
