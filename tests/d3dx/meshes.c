@@ -9,6 +9,12 @@ IDirect3DDevice9 *test_mesh_device(void)
     return test_device_create(TEST_MESH_PICTURE_SIZE, TEST_MESH_PICTURE_SIZE, D3DFMT_D24S8);
 }
 
+void test_drop_all(void *const *objects, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        nf_com_drop(objects[i]);
+}
+
 ID3DXMesh *test_mesh_create(IDirect3DDevice9 *device, const nf_vec3 *positions, DWORD vertex_count,
                             const DWORD *indices, DWORD face_count)
 {

@@ -13,6 +13,11 @@ enum { TEST_MESH_PICTURE_SIZE = 160 };
 
 IDirect3DDevice9 *test_mesh_device(void);
 
+/* Releases each of these interfaces. */
+#define test_drop(...) \
+    test_drop_all((void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
+void test_drop_all(void *const *objects, size_t count);
+
 /* Of positions alone. */
 ID3DXMesh *test_mesh_create(IDirect3DDevice9 *device, const nf_vec3 *positions, DWORD vertex_count,
                             const DWORD *indices, DWORD face_count);

@@ -53,8 +53,7 @@ static nf_geometry tessellate_one(IDirect3DDevice9 *device, const nf_vec3 *point
     assert_ok(rectangle ? D3DXTessellateRectPatch(buffer, segments, GENERATED, rectangle, mesh)
                         : D3DXTessellateTriPatch(buffer, segments, GENERATED, triangle, mesh));
     nf_geometry geometry = test_mesh_read(mesh);
-    nf_com_drop(mesh);
-    nf_com_drop(buffer);
+    test_drop(mesh, buffer);
     return geometry;
 }
 
@@ -276,9 +275,7 @@ TEST(neighbouring_patches_share_their_vertices_or_at_least_their_positions)
     test_log log = test_log_begin();
     assert_int_equal(ID3DXPatchMesh_Tessellate(lit, 5, shared), D3DERR_INVALIDCALL);
     test_log_expect(log, "needs a mesh of 1600 faces and 1152 vertices");
-    void *objects[] = {ring, lit, shared, apart};
-    for (size_t i = 0; i < NF_COUNT(objects); i++)
-        nf_com_drop(objects[i]);
+    test_drop(ring, lit, shared, apart);
     test_device_release(device);
 }
 
@@ -295,9 +292,7 @@ TEST(optimising_sorts_the_patches_and_keeps_the_surface)
         assert_int_equal(geometry.attributes[face], face >= geometry.face_count / 2);
     assert_near(test_mesh_volume(after), test_mesh_volume(before), 1e-5);
     nf_geometry_free(&geometry);
-    nf_com_drop(before);
-    nf_com_drop(after);
-    nf_com_drop(ring);
+    test_drop(before, after, ring);
     test_device_release(device);
 }
 
@@ -324,9 +319,7 @@ TEST(adaptive_tessellation_is_finer_near_the_eye_and_has_no_cracks)
     assert_near(test_mesh_volume(mesh), test_mesh_volume(even), 1e-9);
     nf_free(adjacency);
     nf_geometry_free(&geometry);
-    nf_com_drop(even);
-    nf_com_drop(mesh);
-    nf_com_drop(ring);
+    test_drop(even, mesh, ring);
     test_device_release(device);
 }
 
@@ -351,8 +344,7 @@ TEST(validation_counts_repeats_and_names_missing_vertices)
     assert_int_equal(ID3DXPatchMesh_GetTessSize(ring, 2, FALSE, &patches, &vertices),
                      (HRESULT)D3DXERR_INVALIDMESH);
     test_log_expect(log, "face 5 of a mesh uses vertex 99");
-    nf_com_drop(messages);
-    nf_com_drop(ring);
+    test_drop(messages, ring);
     test_device_release(device);
 }
 
@@ -404,9 +396,7 @@ TEST(a_displacement_map_is_looked_up_with_its_filters)
                 1e-6);
         nf_geometry_free(&geometry);
     }
-    nf_com_drop(map);
-    nf_com_drop(mesh);
-    nf_com_drop(square);
+    test_drop(map, mesh, square);
     test_device_release(device);
 }
 
@@ -462,9 +452,7 @@ TEST(an_octahedron_swells_by_the_formulas_for_curved_triangles)
                   nf_vec3_normalize(nf_vec3_add_scaled(to, from, 2)), 1e-6);
     nf_geometry_free(&geometry);
     nf_free(found);
-    void *objects[] = {octahedron, round, adjacency, patches, linear};
-    for (size_t i = 0; i < NF_COUNT(objects); i++)
-        nf_com_drop(objects[i]);
+    test_drop(octahedron, round, adjacency, patches, linear);
     test_device_release(device);
 }
 
@@ -486,8 +474,6 @@ TEST(creases_stay_closed_and_one_segment_changes_nothing)
     test_log log = test_log_begin();
     assert_int_equal(D3DXTessellateNPatches(bare, NULL, 2, FALSE, &finer, NULL), D3DERR_INVALIDCALL);
     test_log_expect(log, "no normal");
-    void *objects[] = {can, finer, same, bare, adjacency};
-    for (size_t i = 0; i < NF_COUNT(objects); i++)
-        nf_com_drop(objects[i]);
+    test_drop(can, finer, same, bare, adjacency);
     test_device_release(device);
 }

@@ -118,9 +118,7 @@ TEST(one_object_loads_as_a_patch_mesh_only_if_it_is_one)
     assert_ok(ID3DXPatchMesh_GetPatchInfo(patches, &info));
     assert_true(info.PatchType == D3DXPATCHMESH_RECT && info.Degree == D3DDEGREE_CUBIC &&
                 info.Basis == D3DBASIS_BEZIER);
-    void *objects[] = {patches, materials, quad, frame, file, library};
-    for (size_t i = 0; i < NF_COUNT(objects); i++)
-        nf_com_drop(objects[i]);
+    test_drop(patches, materials, quad, frame, file, library);
     test_device_release(device);
 }
 
@@ -187,9 +185,7 @@ TEST(a_saved_progressive_mesh_has_every_level_and_is_a_plain_file_too)
         assert_int_equal(ID3DXPMesh_Save(saved, &out.stream, NULL, NULL, 0), STG_E_MEDIUMFULL);
         test_log_expect(log, "it took 10 of");
         nf_free(out.output.data);
-        void *objects[] = {torus, source, plain, saved, loaded, buffer};
-        for (size_t i = 0; i < NF_COUNT(objects); i++)
-            nf_com_drop(objects[i]);
+        test_drop(torus, source, plain, saved, loaded, buffer);
     }
     test_device_release(device);
 }
@@ -326,13 +322,11 @@ TEST(a_compressed_set_has_callbacks_plays_in_a_controller_and_survives_saving)
         assert_plays_alike(compressed, loaded, 0);
         assert_ok(ID3DXAnimationController_AdvanceTime(again.controller, 2, NULL));
         assert_near(D3DXFrameFind(again.root, "fore")->TransformationMatrix._41, 2, 0.05);
-        nf_com_drop(what);
-        nf_com_drop(loaded);
+        test_drop(what, loaded);
         test_hierarchy_free(&again);
     }
     test_hierarchy_free(&arm);
-    nf_com_drop(compressed);
-    nf_com_drop(set);
+    test_drop(compressed, set);
     test_device_release(device);
 }
 
