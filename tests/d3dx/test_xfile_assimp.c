@@ -3,7 +3,9 @@
 
 #include "base/checked.h"
 #include "base/com.h"
+#include "base/memory.h"
 #include "d3dx/hierarchy.h"
+#include "d3dx/stream.h"
 #include "viewer/model.h"
 
 #include <stdio.h>
@@ -91,4 +93,22 @@ TEST(assimp_reads_a_saved_mesh_and_a_saved_hierarchy)
         assert_near(assimp_says(paths[format][1].text, "Bones:"), 2, 0);
         assert_near(assimp_says(paths[format][1].text, "Animations:"), 2, 0);
     }
+}
+
+TEST(assimp_reads_the_finest_level_of_a_saved_progressive_mesh)
+{
+    IDirect3DDevice9 *device = test_device_create(8, 8, D3DFMT_UNKNOWN);
+    test_path path = test_scratch_path("levels.x");
+    test_stream out = test_stream_over((nf_bytes){0});
+    ID3DXMesh *teapot;
+    ID3DXPMesh *levels;
+    assert_ok(D3DXCreateTeapot(device, &teapot, NULL));
+    assert_ok(D3DXGeneratePMesh(teapot, NULL, NULL, NULL, 1, D3DXMESHSIMP_FACE, &levels));
+    assert_ok(ID3DXPMesh_Save(levels, &out.stream, NULL, NULL, 0));
+    assert_true(nf_file_write(path.text, out.output.data, out.output.size, NULL));
+    nf_free(out.output.data);
+    nf_com_drop(teapot);
+    nf_com_drop(levels);
+    test_device_release(device);
+    assert_near(assimp_says(path.text, "Faces:"), 2256, 0);
 }

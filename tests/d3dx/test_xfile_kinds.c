@@ -285,7 +285,7 @@ TEST(compressed_keys_stay_within_the_stated_error_and_shrink_with_lossiness)
 {
     for (int shaky = 0; shaky < 2; shaky++) {
         ID3DXKeyframedAnimationSet *set = make_walk(shaky ? 0.02f : 0);
-        DWORD size, previous = KEYS * (2 * sizeof(D3DXKEY_VECTOR3) + sizeof(D3DXKEY_QUATERNION));
+        DWORD size = 0, previous = KEYS * (2 * sizeof(D3DXKEY_VECTOR3) + sizeof(D3DXKEY_QUATERNION));
         for (const float *loss = (const float[]){0, 0.01f, 0.5f, 1, -1}; *loss >= 0;
              loss++, previous = size) {
             ID3DXCompressedAnimationSet *compressed = compress(set, *loss, &size);

@@ -146,7 +146,7 @@ static bool take_channel(nf_x_cursor *cursor, nf_channel *channel, uint32_t comp
     *channel = (nf_channel){NULL, key ? count : 0, (1 + components) * sizeof(float)};
     if (!(channel->keys = nf_alloc_array(channel->count, channel->key_size)))
         return false;
-    for (UINT index = 0; index < channel->count; index++, key += size) {
+    for (UINT index = 0; key && index < count; index++, key += size) {
         float *value = value_at(channel, index);
         const nf_x_word *codes = (const nf_x_word *)(key + sizeof(float));
         memcpy(value - 1, key, packed ? sizeof(float) : size);
