@@ -12,22 +12,22 @@
 #include <stdio.h>
 
 /* Starts as all zeros. */
-typedef struct nf_report {
+typedef struct nf_facts {
     struct nf_fact {
         char *name, *text; /* no text for a number */
         double number;
     } * facts;
     size_t count, capacity;
     bool out_of_memory;
-} nf_report;
+} nf_facts;
 
 /* Text is copied. Running out of memory is remembered and reported by the command. */
-void nf_report_number(nf_report *report, const char *name, double value);
-void nf_report_text(nf_report *report, const char *name, const char *text);
+void nf_facts_number(nf_facts *report, const char *name, double value);
+void nf_facts_text(nf_facts *report, const char *name, const char *text);
 
 /* As one JSON object in ASCII, or as a line for each fact. False when out of memory. */
-bool nf_report_print(const nf_report *report, bool json, FILE *stream);
-void nf_report_free(nf_report *report);
+bool nf_facts_print(const nf_facts *report, bool json, FILE *stream);
+void nf_facts_free(nf_facts *report);
 
 typedef struct nf_info_request {
     const char *path;
@@ -44,7 +44,7 @@ typedef struct nf_info_kind {
     bool (*recognises)(const nf_info_request *request);
 
     /* Adds facts, or adds none and fails with one line that names the file and the cause. */
-    bool (*describe)(const nf_info_request *request, nf_report *report, nf_error *error);
+    bool (*describe)(const nf_info_request *request, nf_facts *report, nf_error *error);
 } nf_info_kind;
 
 /* Ends with null. */

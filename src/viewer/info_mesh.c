@@ -11,18 +11,18 @@ static bool recognises(const nf_info_request *request)
     return nf_x_recognise(request->bytes) || nf_path_has_extension(request->path, ".x");
 }
 
-static bool describe(const nf_info_request *request, nf_report *report, nf_error *error)
+static bool describe(const nf_info_request *request, nf_facts *report, nf_error *error)
 {
     nf_x_summary summary;
     nf_x_error cause;
     if (!nf_x_summarise(request->bytes, &summary, &cause))
         return NF_FAIL(error, "%s: %s", request->path, cause.text.message);
-    nf_report_number(report, "vertices", (double)summary.vertices);
-    nf_report_number(report, "faces", (double)summary.faces);
-    nf_report_number(report, "meshes", (double)summary.meshes);
-    nf_report_number(report, "frames", (double)summary.frames);
-    nf_report_number(report, "bones", (double)summary.bones);
-    nf_report_number(report, "animations", (double)summary.animation_sets);
+    nf_facts_number(report, "vertices", (double)summary.vertices);
+    nf_facts_number(report, "faces", (double)summary.faces);
+    nf_facts_number(report, "meshes", (double)summary.meshes);
+    nf_facts_number(report, "frames", (double)summary.frames);
+    nf_facts_number(report, "bones", (double)summary.bones);
+    nf_facts_number(report, "animations", (double)summary.animation_sets);
     return true;
 }
 

@@ -17,7 +17,7 @@ typedef struct contour_facts {
 } contour_facts;
 
 typedef struct filler {
-    const nf_outline *outline;
+    const nf_text_outline *outline;
     node *nodes;
     contour_facts *facts;
     DWORD *indices;
@@ -185,7 +185,7 @@ static void clip_ears(filler *self, DWORD at)
     }
 }
 
-HRESULT nf_outline_fill(const nf_outline *outline, DWORD **indices, DWORD *index_count)
+HRESULT nf_outline_fill(const nf_text_outline *outline, DWORD **indices, DWORD *index_count)
 {
     DWORD contour_count = outline->contour_count, most_nodes = outline->point_count + 2 * contour_count;
     filler self = {outline, nf_alloc_array(most_nodes, sizeof(node)),

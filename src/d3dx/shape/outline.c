@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 typedef struct tracer {
-    nf_outline *outline;
+    nf_text_outline *outline;
     float deviation;
     DWORD first; /* point of the open contour */
     bool failed;
@@ -25,7 +25,7 @@ static bool turns_less_than(float degrees, D3DXVECTOR2 before, D3DXVECTOR2 at, D
 
 static void add_point(tracer *self, nf_contour_point point)
 {
-    nf_outline *outline = self->outline;
+    nf_text_outline *outline = self->outline;
     self->failed =
         self->failed || !NF_RESERVE(outline->points, outline->point_capacity, outline->point_count + 1);
     if (!self->failed)
@@ -121,7 +121,7 @@ static void join_ends(tracer *self)
 
 static void close_contour(tracer *self)
 {
-    nf_outline *outline = self->outline;
+    nf_text_outline *outline = self->outline;
     if (outline->point_count - self->first >= 3)
         join_ends(self);
     DWORD count = outline->point_count - self->first;
@@ -146,7 +146,7 @@ static void trace_move(void *context, nf_outline_point to)
     add_point(context, (nf_contour_point){{to.x, to.y}});
 }
 
-HRESULT nf_outline_trace(nf_outline *outline, nf_font *font, nf_glyph glyph, float deviation,
+HRESULT nf_outline_trace(nf_text_outline *outline, nf_font *font, nf_glyph glyph, float deviation,
                          nf_outline_box *box)
 {
     tracer self = {outline, deviation};
@@ -158,7 +158,7 @@ HRESULT nf_outline_trace(nf_outline *outline, nf_font *font, nf_glyph glyph, flo
     return self.failed ? E_OUTOFMEMORY : D3D_OK;
 }
 
-void nf_outline_free(nf_outline *outline)
+void nf_outline_free(nf_text_outline *outline)
 {
     nf_free(outline->points);
     nf_free(outline->contours);

@@ -26,19 +26,19 @@ typedef struct nf_contour {
 } nf_contour;
 
 /* A zeroed one is ready, and may be traced into again and again. */
-typedef struct nf_outline {
+typedef struct nf_text_outline {
     nf_contour_point *points;
     nf_contour *contours;
     size_t point_capacity, contour_capacity;
     DWORD point_count, contour_count;
-} nf_outline;
+} nf_text_outline;
 
 /* No point is further than `deviation` from the true curve. */
-HRESULT nf_outline_trace(nf_outline *outline, nf_font *font, nf_glyph glyph, float deviation,
+HRESULT nf_outline_trace(nf_text_outline *outline, nf_font *font, nf_glyph glyph, float deviation,
                          nf_outline_box *box);
-void nf_outline_free(nf_outline *outline);
+void nf_outline_free(nf_text_outline *outline);
 
 /* Clockwise triangles that fill the outline, as numbers of its points, in an array for nf_free. */
-HRESULT nf_outline_fill(const nf_outline *outline, DWORD **indices, DWORD *index_count);
+HRESULT nf_outline_fill(const nf_text_outline *outline, DWORD **indices, DWORD *index_count);
 
 #endif

@@ -16,7 +16,7 @@
 
 typedef struct extruder {
     nf_shape_builder shape;
-    nf_outline outline;
+    nf_text_outline outline;
     float pen, depth;
 } extruder;
 

@@ -29,7 +29,7 @@ void nf_help_info(void)
 }
 
 /* `groups` has one entry for each kind. The error is that of the first kind that recognised the file. */
-static bool gather(nf_info_request request, const nf_option_group *groups, nf_report *report, nf_error *error)
+static bool gather(nf_info_request request, const nf_option_group *groups, nf_facts *report, nf_error *error)
 {
     nf_error_set(error, "%s: not a heightmap, mesh or image that Ninefold reads", request.path);
     bool recognised = false, described = false;
@@ -51,14 +51,14 @@ static bool report_on(const settings *chosen, const nf_option_group *groups, nf_
     if (!nf_file_map(chosen->path, &bytes, error))
         return false;
     nf_screen screen = {0};
-    nf_report report = {0};
-    nf_report_text(&report, "file", chosen->path);
+    nf_facts report = {0};
+    nf_facts_text(&report, "file", chosen->path);
     bool reported =
         (bytes.size > 0 || NF_FAIL(error, "%s: the file is empty", chosen->path)) &&
         nf_screen_open(&screen, NULL, 1, 1, 1, error) &&
         gather((nf_info_request){chosen->path, bytes, NULL, screen.device}, groups, &report, error) &&
-        (nf_report_print(&report, chosen->json, stdout) || NF_FAIL(error, "out of memory"));
-    nf_report_free(&report);
+        (nf_facts_print(&report, chosen->json, stdout) || NF_FAIL(error, "out of memory"));
+    nf_facts_free(&report);
     nf_screen_close(&screen);
     nf_file_unmap(bytes);
     return reported;

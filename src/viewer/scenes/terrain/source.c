@@ -56,7 +56,7 @@ static bool recognises(const nf_info_request *request)
     return nf_raw_settings_given(request->settings) || nf_heightmap_kind_of(request->bytes, request->path);
 }
 
-static bool describe(const nf_info_request *request, nf_report *report, nf_error *error)
+static bool describe(const nf_info_request *request, nf_facts *report, nf_error *error)
 {
     nf_progress_bar bar;
     nf_heightmap *heightmap =
@@ -69,16 +69,16 @@ static bool describe(const nf_info_request *request, nf_report *report, nf_error
         nf_announce_reading(request->path, heightmap);
     nf_heightmap_info info = nf_heightmap_describe(heightmap);
     nf_heightmap_destroy(heightmap);
-    nf_report_number(report, "width", info.width);
-    nf_report_number(report, "height", info.height);
-    nf_report_number(report, "min", info.min);
-    nf_report_number(report, "max", info.max);
-    nf_report_number(report, "voids", (double)info.voids);
+    nf_facts_number(report, "width", info.width);
+    nf_facts_number(report, "height", info.height);
+    nf_facts_number(report, "min", info.min);
+    nf_facts_number(report, "max", info.max);
+    nf_facts_number(report, "voids", (double)info.voids);
     if (info.cell_x > 0) {
-        nf_report_number(report, "cell_x", info.cell_x);
-        nf_report_number(report, "cell_z", info.cell_z);
+        nf_facts_number(report, "cell_x", info.cell_x);
+        nf_facts_number(report, "cell_z", info.cell_z);
     }
-    nf_report_text(report, "heights", info.format);
+    nf_facts_text(report, "heights", info.format);
     return true;
 }
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void add(nf_report *report, const char *name, const char *text, double number)
+static void add(nf_facts *report, const char *name, const char *text, double number)
 {
     for (size_t index = 0; index < report->count; index++)
         if (strcmp(report->facts[index].name, name) == 0)
@@ -22,24 +22,24 @@ static void add(nf_report *report, const char *name, const char *text, double nu
     nf_free(fact.text);
 }
 
-void nf_report_number(nf_report *report, const char *name, double value)
+void nf_facts_number(nf_facts *report, const char *name, double value)
 {
     add(report, name, NULL, value);
 }
 
-void nf_report_text(nf_report *report, const char *name, const char *text)
+void nf_facts_text(nf_facts *report, const char *name, const char *text)
 {
     add(report, name, text, 0);
 }
 
-void nf_report_free(nf_report *report)
+void nf_facts_free(nf_facts *report)
 {
     for (size_t index = 0; index < report->count; index++) {
         nf_free(report->facts[index].name);
         nf_free(report->facts[index].text);
     }
     nf_free(report->facts);
-    *report = (nf_report){0};
+    *report = (nf_facts){0};
 }
 
 /* A fraction that came from a float is shown as that float: 0.1, not 0.100000001490116. */
@@ -82,7 +82,7 @@ static void print_plain_text(const char *text, FILE *stream)
         fputc(*byte < ' ' || *byte == 0x7f ? '?' : *byte, stream);
 }
 
-bool nf_report_print(const nf_report *report, bool json, FILE *stream)
+bool nf_facts_print(const nf_facts *report, bool json, FILE *stream)
 {
     int widest = 0;
     for (size_t index = 0; index < report->count; index++)
