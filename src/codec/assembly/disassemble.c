@@ -1,4 +1,5 @@
 #include "base/decimal.h"
+#include "base/float_bits.h"
 #include "codec/assembly/assembly.h"
 #include "codec/assembly/spelling.h"
 
@@ -80,8 +81,7 @@ static void write_destination(writer *self, const nf_operand *destination)
 
 static void write_literal(writer *self, unsigned opcode, uint32_t bits)
 {
-    float value;
-    memcpy(&value, &bits, sizeof value);
+    float value = nf_float_from_bits(bits);
     if (opcode == NF_CODE_DEFB) {
         nf_output_text(self->text, bits ? "true" : "false");
     } else if (opcode == NF_CODE_DEFI) {
