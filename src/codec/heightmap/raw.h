@@ -2,6 +2,7 @@
 #ifndef NF_CODEC_HEIGHTMAP_RAW_H
 #define NF_CODEC_HEIGHTMAP_RAW_H
 
+#include "base/float_bits.h"
 #include "codec/heightmap/heightmap.h"
 
 #include <string.h>
@@ -17,11 +18,9 @@ static inline float nf_raw_sample(const uint8_t *samples, size_t index, nf_raw_t
         return samples[index];
     if (type == NF_RAW_F32) {
         uint32_t bits;
-        float value;
         memcpy(&bits, samples + 4 * index, sizeof bits);
         bits = order == NF_RAW_BIG_ENDIAN ? __builtin_bswap32(bits) : bits;
-        memcpy(&value, &bits, sizeof value);
-        return value;
+        return nf_float_from_bits(bits);
     }
     uint16_t bits;
     memcpy(&bits, samples + 2 * index, sizeof bits);
