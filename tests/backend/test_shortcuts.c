@@ -199,7 +199,7 @@ TEST(colours_in_16_bits_are_within_a_step_of_floats)
         nf_random random = {seed};
         rig r;
         rig_choose(RIG_ISAS[seed % 2], 1);
-        rig_open(&r, WIDTH, HEIGHT, NF_FORMAT_ARGB8, 1);
+        rig_open(&r, WIDTH, HEIGHT, NF_FORMAT_ARGB8, seed < 9 ? 1 : 4);
         r.state.primitive = (uint8_t)(seed % 3);
         r.state.flat_varyings = seed % 4 ? 0 : 0x6;
         rig_vertex vertices[3 * TRIANGLES];

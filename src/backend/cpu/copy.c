@@ -1,5 +1,6 @@
 /* Moves pixels into, out of and between images. What needs scaling or conversion is drawn. */
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/float_mode.h"
 #include "backend/cpu/samples.h"
 #include "backend/stretch.h"
 #include "platform/present.h"
@@ -17,6 +18,13 @@ typedef struct copy_work {
     const nf_kernels *kernels;
 } copy_work;
 
+static void copy_rect(const copy_work *work, nf_rect rect)
+{
+    nf_float_mode mode = nf_float_mode_enter();
+    work->copy(work, rect);
+    nf_float_mode_set(mode);
+}
+
 static void copy_band(void *context, size_t index, int thread)
 {
     (void)thread;
@@ -24,7 +32,7 @@ static void copy_band(void *context, size_t index, int thread)
     nf_rect band = work->rect;
     band.top += (int32_t)index * BAND_ROWS;
     band.bottom = NF_MIN(band.bottom, band.top + BAND_ROWS);
-    work->copy(work, band);
+    copy_rect(work, band);
 }
 
 /* While a pass is being recorded, the pool belongs to its geometry. */
@@ -33,7 +41,7 @@ static void copy_in_bands(nf_cpu *cpu, copy_work work)
     size_t width = (size_t)(work.rect.right - work.rect.left),
            height = (size_t)(work.rect.bottom - work.rect.top);
     if (cpu->recording || width * height < FEWEST_SHARED_PIXELS)
-        work.copy(&work, work.rect);
+        copy_rect(&work, work.rect);
     else
         nf_pool_run(cpu->pool, nf_divide_up(height, BAND_ROWS), copy_band, &work);
 }

@@ -86,6 +86,7 @@ nf_image *nf_image_create(const nf_image_desc *desc)
     const size_t sheets_end = nf_size_multiply(nf_round_up(NF_MIN(texels, INT32_MAX), LINE_TEXELS), size);
     const size_t samples_end =
         nf_size_add(sheets_end, depth ? 0 : nf_size_multiply(tiles * (samples - 1), TILE_PIXELS * size));
+    _Static_assert(sizeof(nf_depth_clear) == sizeof(uint64_t), "either is a tile's state");
     image->bytes = nf_size_add(samples_end, tiles * sizeof(uint64_t));
     image->texels = texels <= INT32_MAX ? nf_alloc_aligned(image->bytes) : NULL;
     if (!image->texels) {
@@ -143,7 +144,7 @@ void nf_image_split_block(const nf_image *image, nf_sample_tile tile, int block,
     const size_t size = nf_image_texel_size(image);
     const int samples = (int)image->desc.samples;
     uint8_t *others = nf_block_samples(tile, block, size, samples);
-    if (size == sizeof(uint32_t))
+    if (size == sizeof(uint32_t)) /* a constant size is copied inline */
         repeat_rows(others, first, image->pitch * size, samples - 1, NF_BLOCK * sizeof(uint32_t));
     else
         repeat_rows(others, first, image->pitch * size, samples - 1, NF_BLOCK * size);

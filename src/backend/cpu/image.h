@@ -116,7 +116,7 @@ static inline uint8_t *nf_block_samples(nf_sample_tile tile, int block, size_t t
 /* Gives each sample of a block its own copy of the first, whose top left texel is `first`. */
 void nf_image_split_block(const nf_image *image, nf_sample_tile tile, int block, const uint8_t *first);
 
-/* Carries out the pending clears. It must come before depth is written. */
+/* Carries out the pending clears. It must come before nf_image_write. */
 void nf_image_settle(nf_view view);
 
 void nf_image_write(nf_view view, nf_rect rect, nf_pixels pixels);

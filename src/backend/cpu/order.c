@@ -2,7 +2,7 @@
 
 enum {
     MOST_AT_ONCE = 256, /* the cost is quadratic */
-    MARGIN = 4,         /* steps of depth, for rounding */
+
 };
 
 /* Order matters only where depths tie, so a shape overtakes just those that lie wholly behind it. */
@@ -14,8 +14,11 @@ static void sort(const nf_shape **shapes, size_t count)
         const nf_depth_state *depth = &shape->command->depth;
         float a = nf_shape_vertex(shape, 0)->z, b = nf_shape_vertex(shape, 1)->z,
               c = nf_shape_vertex(shape, 2)->z;
-        float near = NF_MIN(NF_MIN(a, NF_MIN(b, c)) * depth->scale, depth->highest);
-        float far = NF_MAX(NF_MAX(a, NF_MAX(b, c)) * depth->scale, depth->lowest) + MARGIN;
+        float near = NF_MIN(a, NF_MIN(b, c)) * depth->scale, far = NF_MAX(a, NF_MAX(b, c)) * depth->scale;
+        /* A pixel's depth is off by a few steps, and by more the thinner its triangle is. */
+        float rounding = 2 + (far - near) * 0x1p-8f;
+        near = NF_MIN(near - rounding, depth->highest);
+        far = NF_MAX(far + rounding, depth->lowest);
         size_t place = i;
         for (; place && nearest[place - 1] > far; place--) {
             nearest[place] = nearest[place - 1];

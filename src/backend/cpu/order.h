@@ -5,7 +5,7 @@
 
 #include "backend/cpu/pass.h"
 
-/* Moves only shapes of commands that are `sortable`, and in a way that cannot change the picture. */
+/* Moves only shapes of commands that are `sortable`, and never past one that they could tie with. */
 void nf_order_shapes(const nf_shape **shapes, size_t count);
 
 #endif

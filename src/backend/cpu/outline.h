@@ -10,7 +10,7 @@ enum { NF_OUTLINE_SIDES = 4 };
 
 /* A pixel can survive only where per_u * u + per_v * v + offset is positive. */
 typedef struct nf_outline_side {
-    float per_u, per_v, offset, unused;
+    float per_u, per_v, offset, padding; /* read as four words */
 } nf_outline_side;
 
 /* It holds for coordinates from 0 to 1, and for any higher `least_alpha`. */
@@ -24,7 +24,8 @@ typedef struct nf_outline {
 
 /* A program that has no effect where one plain sample's alpha is below a constant, or else is 0. */
 typedef struct nf_cutout {
-    bool found, tested;
+    bool found;
+    bool tested;                     /* against the constant */
     uint8_t sampler, coordinates[2]; /* the latter are varyings */
     uint32_t limit;                  /* the constant's number */
 } nf_cutout;

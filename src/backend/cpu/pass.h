@@ -130,9 +130,7 @@ typedef struct nf_shape {
     const float *vertices;
     uint16_t corners[3];
     bool counterclockwise : 1, sprite : 1;
-
     uint8_t vertex_floats;
-
     uint16_t left, top, right, bottom; /* the pixels that it may touch */
 } nf_shape;
 
@@ -149,7 +147,6 @@ typedef struct nf_job {
     const uint32_t *starts;
     const uint16_t *entries, *large;
     size_t large_count;
-
 } nf_job;
 
 typedef struct nf_pass {

@@ -106,11 +106,14 @@ static void know(nf_known_inputs *inputs, int input, float value)
 static void find_known_inputs(nf_pipeline *pipeline, const nf_ir_program *vertex)
 {
     nf_known_inputs *inputs = &pipeline->known_inputs;
+    /* Beside a sliver that covers only a sample, the corners' weights are too large for 16 bits. */
+    const bool centres_inside = pipeline->state.samples <= 1 || pipeline->state.single_sample;
     for (int i = 0; i < NF_MAX_VARYINGS; i++) {
         nf_ir_value value = vertex->outputs[NF_OUTPUT_VARYING + i];
         if (!value || vertex->nodes[value].op == NF_OP_LITERAL)
             know(inputs, i, value ? vertex->nodes[value].literal : 0);
-        else if (vertex->nodes[value].op == NF_OP_SATURATE && !(pipeline->state.wrapped_varyings >> i & 1))
+        else if (centres_inside && vertex->nodes[value].op == NF_OP_SATURATE &&
+                 !(pipeline->state.wrapped_varyings >> i & 1))
             pipeline->unit_inputs |= (uint64_t)1 << i;
     }
     if (pipeline->shape != NF_SHAPE_POINT) {

@@ -12,6 +12,7 @@
 /* What the rasteriser is given, once the fill mode has been applied. */
 typedef enum nf_shape_kind { NF_SHAPE_POINT, NF_SHAPE_LINE, NF_SHAPE_TRIANGLE, NF_SHAPE_CLEAR } nf_shape_kind;
 
+/* In rising order of cost. The stencil counts after NF_DEPTH_WRITE, and the side from NF_DEPTH_VOLUME on. */
 typedef enum nf_depth_route {
     NF_DEPTH_NONE,
     NF_DEPTH_TEST, /* depth alone */

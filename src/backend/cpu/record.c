@@ -199,7 +199,7 @@ static const nf_command *record_draw(nf_cpu *cpu, const nf_draw *draw)
     command->topology = draw->topology;
     command->index_size = draw->index_size;
     order_tests(command);
-    if (command->sortable && !cpu->pass.sortable)
+    if (command->sortable && !cpu->pass.sortable) /* stored once, since workers read that cache line */
         cpu->pass.sortable = true;
     return command;
 }

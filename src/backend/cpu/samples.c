@@ -25,11 +25,12 @@ static void average_floats(float *mean, const float *first, size_t pitch, const 
                            uint32_t samples)
 {
     enum { ROW = 4 * NF_BLOCK, SHEET = 4 * NF_BLOCK_PIXELS };
+    const float share = 1 / (float)samples;
     for (size_t i = 0; i < SHEET; i++) {
-        float sum = 0 + first[i / ROW * 4 * pitch + i % ROW];
+        float sum = first[i / ROW * 4 * pitch + i % ROW] * share;
         for (size_t sample = 1; sample < samples; sample++)
-            sum += others[(sample - 1) * SHEET + i];
-        mean[i] = sum / (float)samples;
+            sum += others[(sample - 1) * SHEET + i] * share;
+        mean[i] = sum;
     }
 }
 

@@ -6,13 +6,13 @@
 
 enum { MOST_SHEETS = 128, PAIRS = NF_BLOCK / 2 };
 
-/* A sample's depth is the sum of its column's part and its row's. Every route of a shape comes through here,
- * so equal positions give equal depth. */
+/* A sample's depth is the sum of its column's part and its row's. Early and late tests both come through
+ * here, and a sprite's depth is this with no slope, so equal positions give equal depth. */
 typedef struct sheets {
     alignas(VECTOR) float across[MOST_SHEETS * NF_BLOCK], down[MOST_SHEETS * NF_BLOCK];
     uint16_t places[MOST_SHEETS * PAIRS]; /* of each pair among the tile's depth words */
     uint16_t pairs[MOST_SHEETS * PAIRS + 8];
-    uint8_t faces[MOST_SHEETS];
+    uint8_t faces[MOST_SHEETS + NF_MAX_SAMPLES];
     /* Where a program gives the depths: the pixels that were shaded, and the first one's depth. */
     uint64_t shaded[MOST_SHEETS];
     const float *depths[MOST_SHEETS];
@@ -133,7 +133,7 @@ static void test_sheets(const nf_tile *tile, const sheets *all, size_t count, ui
 void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route route, bool writing,
                    const float *depths)
 {
-    const size_t samples = (size_t)tile->samples, most = MOST_SHEETS >> samples / 2;
+    const size_t samples = (size_t)tile->samples, most = MOST_SHEETS / samples;
     sheets all;
     for (size_t end = first + count; first < end; first += most) {
         const nf_fragment *fragments = tile->fragments + first;
@@ -142,8 +142,8 @@ void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route rou
             plan_sheets(&all, tile, fragments, count, 1);
         else
             plan_sheets(&all, tile, fragments, count, tile->samples);
-        for (size_t sheet = 0; (depths || route >= NF_DEPTH_VOLUME) && sheet < count * samples; sheet++)
-            all.faces[sheet] = fragments[sheet >> samples / 2].shape->counterclockwise;
+        for (size_t i = 0; (depths || route >= NF_DEPTH_VOLUME) && i < count; i++)
+            memset(all.faces + i * samples, fragments[i].shape->counterclockwise, NF_MAX_SAMPLES);
         if (depths)
             depths = share_out_depths(&all, fragments, count, samples, depths);
         uint64_t *coverage = tile->coverage + first * samples;

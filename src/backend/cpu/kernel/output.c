@@ -2,6 +2,8 @@
 #include "backend/cpu/kernel/blend.h"
 #include "backend/cpu/kernel/tile.h"
 
+enum { FEWEST_FOR_ROWS = 20 }; /* pixels to a fragment */
+
 static void pack_colors(nf_tile *tile, int target)
 {
     int first = tile->batch.shading->variant->outputs[NF_SHADED_COLOR + target];
@@ -93,7 +95,8 @@ void nf_write_batch(nf_tile *tile, int target)
     const nf_batch *batch = &tile->batch;
     pack_colors(tile, target);
     if (batch->shading->pipeline->targets[target].route == NF_OUTPUT_REPLACE && tile->samples == 1 &&
-        tile->fragments[batch->first].hides && batch->pixel_count < 20 * (batch->end - batch->first)) {
+        tile->fragments[batch->first].hides &&
+        batch->pixel_count < FEWEST_FOR_ROWS * (batch->end - batch->first)) {
         scatter(tile, target);
         return;
     }
@@ -174,7 +177,7 @@ INLINE void average(uint8_t *mean, ptrdiff_t mean_pitch, const uint32_t *first, 
             odd += pairs >> 8;
         }
         store_int(mean + (ptrdiff_t)(at / NF_BLOCK) * mean_pitch + at % NF_BLOCK * sizeof *first,
-                  (vint)(even >> samples / 2 | odd >> samples / 2 << 8));
+                  (vint)(even / (uint16_t)samples | odd / (uint16_t)samples << 8));
     }
 }
 

@@ -160,12 +160,14 @@ static void blend(stretch *s, const float_rule *rule, int channel)
     EACH_VECTOR(s, results, weighted(source, first, at) + weighted(target, second, at));
 }
 
-/* Adding and taking away a number 13 bits larger leaves the 11 bits that a half has. */
+/* Adding and taking away a number 13 bits larger leaves the 11 bits that a half has. NaN, whose sign depends
+ * on the processor, gives the largest. */
 INLINE vfloat round_to_half(vfloat value)
 {
     vfloat magnitude = min_float(abs_float(value), splat_float(LARGEST_HALF));
     vfloat shifter = max_float((vfloat)((vint)magnitude & 0x7f800000) * 0x1p13f, splat_float(0.5f));
-    return (vfloat)((vint)(magnitude + shifter - shifter) | ((vint)value & INT32_MIN));
+    return (vfloat)((vint)(magnitude + shifter - shifter) |
+                    ((vint)value & INT32_MIN & (abs_float(value) >= 0)));
 }
 
 INLINE vfloat round_to_steps(vfloat value, float steps)

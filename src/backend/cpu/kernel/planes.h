@@ -18,7 +18,7 @@ enum { PER_X, PER_Y, AT_ANCHOR };
 enum { ANCHOR_X, ANCHOR_Y, INVERSE_W, WEIGHTS = INVERSE_W + 3, FIRST_PLANE = WEIGHTS + 2 * 2 };
 _Static_assert(FIRST_PLANE + 3 * NF_MAX_PLANES == NF_PLANE_ROWS, "a row for each coefficient");
 
-/* A weight has room to reach 2, for samples of a pixel whose centre is outside the triangle. */
+/* A weight has room to reach 2, for the pixel that lies just past the end of a line. */
 enum { WHOLE_WEIGHT = 1 << 14 };
 
 INLINE size_t plane_row(size_t plane)

@@ -1,6 +1,8 @@
 /* Gathers fragments into batches, runs the pixel program, and applies the tests that follow it. */
 #include "backend/cpu/kernel/tile.h"
 
+enum { FEWEST_FOR_DENSE = 10 }; /* pixels to a fragment */
+
 /* The part of a fragment that did not fit in its batch. */
 typedef struct leftover {
     uint64_t pixels, coverage[NF_MAX_SAMPLES];
@@ -154,7 +156,7 @@ void nf_shade(nf_tile *tile, size_t first)
         }
         leftover rest;
         /* The last batch is a good guess at the next. */
-        if (tile->batch.pixel_count < 10 * (tile->batch.end - tile->batch.first))
+        if (tile->batch.pixel_count < FEWEST_FOR_DENSE * (tile->batch.end - tile->batch.first))
             gather(tile, at, &rest, true);
         else
             gather(tile, at, &rest, false);

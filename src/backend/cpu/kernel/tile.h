@@ -35,8 +35,9 @@ enum {
     NF_LANE_BITS = (1 << LANES) - 1,
 };
 
-/* Shapes' bounds: their rows, and a bit for each of their columns on the left and the right side of the tile.
- */
+_Static_assert(NF_BLOCKS_ACROSS == NF_BLOCK, "a block's top row is also the number of the first beside it");
+
+/* Shapes' bounds: their rows, and a bit for each of their columns on each side of the tile. */
 typedef struct nf_boxes {
     int32_t top[NF_SHAPES_AT_ONCE], bottom[NF_SHAPES_AT_ONCE], columns[2][NF_SHAPES_AT_ONCE];
 } nf_boxes;
@@ -207,8 +208,7 @@ typedef struct block_texels {
     int samples; /* that must be written */
 } block_texels;
 
-/* Splits the block unless the fragment treats all its samples alike, and joins it when they are all replaced.
- */
+/* Splits the block unless the fragment treats its samples alike, and joins it when all are replaced. */
 INLINE block_texels open_block(const nf_tile *tile, int target, size_t fragment, int samples,
                                size_t texel_size, bool replaces)
 {
@@ -253,7 +253,6 @@ typedef struct corner_lanes {
 INLINE void load_corners(const nf_tile *tile, const nf_shape *const *shapes, size_t count, int corners,
                          corner_lanes *out)
 {
-
     UNROLLED_FOR (size_t lane = 0; lane < LANES; lane++)
         UNROLLED_FOR (int i = 0; i < corners; i++)
             out[i].vertices[lane] = nf_shape_vertex(shapes[NF_MIN(lane, count - 1)], i);
