@@ -35,7 +35,7 @@ enum {
     NF_LANE_BITS = (1 << LANES) - 1,
 };
 
-_Static_assert(NF_BLOCKS_ACROSS == NF_BLOCK, "a block's top row is also the number of the first beside it");
+_Static_assert(NF_TILE == NF_BLOCK * NF_BLOCK, "a block's top row is also the number of the first beside it");
 
 /* Shapes' bounds: their rows, and a bit for each of their columns on each side of the tile. */
 typedef struct nf_boxes {
