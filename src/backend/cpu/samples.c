@@ -21,16 +21,20 @@ static block block_at(nf_image *image, int x, int y)
     return found;
 }
 
+typedef float texel __attribute__((vector_size(16), aligned(4)));
+
 static void average_floats(float *mean, const float *first, size_t pitch, const float *others,
                            uint32_t samples)
 {
     enum { ROW = 4 * NF_BLOCK, SHEET = 4 * NF_BLOCK_PIXELS };
     const float share = 1 / (float)samples;
-    for (size_t i = 0; i < SHEET; i++) {
-        float sum = first[i / ROW * 4 * pitch + i % ROW] * share;
-        for (size_t sample = 1; sample < samples; sample++)
-            sum += others[(sample - 1) * SHEET + i] * share;
-        mean[i] = sum;
+    for (size_t row = 0; row < NF_BLOCK; row++) {
+        for (size_t i = 0; i < ROW; i += 4) {
+            texel sum = *(const texel *)(first + 4 * row * pitch + i) * share;
+            for (size_t sample = 1; sample < samples; sample++)
+                sum += *(const texel *)(others + (sample - 1) * SHEET + row * ROW + i) * share;
+            *(texel *)(mean + row * ROW + i) = sum;
+        }
     }
 }
 

@@ -125,26 +125,47 @@ INLINE void mix_colors(const steps *all, const color *colors, size_t count, bool
     }
 }
 
-static void interpolate_colors(const steps *all, const nf_interpolant *wanted, size_t count,
-                               uint64_t constant_planes, size_t groups)
+/* Sets each `group` of a narrow register, four at a time. */
+#define EACH_GROUP(values, groups, expression)                              \
+    for (vshort *group = (values), *last = group + (groups); group < last;) \
+        UNROLLED_FOR (int i = 0; i < 4; i++, group++)                       \
+    *group = (expression)
+
+/* The lanes after the last run repeat it. */
+INLINE bool is_same_in_all_runs(plane_rows plane, size_t run_count)
 {
+    vint different = {0};
+    for (size_t run = 0; run < run_count; run += LANES)
+        different |= load_int(&plane[AT_ANCHOR][run]) ^ (vint)color_row(plane, AT_ANCHOR, 0);
+    return !any_bits(different);
+}
+
+static void interpolate_colors(const steps *all, const nf_interpolant *wanted, size_t count,
+                               uint64_t constant_planes, const nf_batch *batch)
+{
+    const size_t groups = groups_of(batch->pixel_count);
     color changing[NF_MAX_VARYINGS], constant[NF_MAX_VARYINGS];
     size_t changing_count = 0, constant_count = 0;
-    for (size_t k = 0; k < count; k++)
-        *(constant_planes >> wanted[k].input & 1 ? &constant[constant_count++]
-                                                 : &changing[changing_count++]) =
-            (color){all->planes + plane_row(wanted[k].input), all->registers + wanted[k].result};
+    vshort *mixed[NF_MAX_VARYINGS];
+    for (size_t k = 0; k < count; k++) {
+        const color next = {all->planes + plane_row(wanted[k].input), all->registers + wanted[k].result};
+        const bool flat = constant_planes >> wanted[k].input & 1;
+        if (flat && is_same_in_all_runs(next.plane, batch->run_count)) {
+            const vshort value = color_row(next.plane, AT_ANCHOR, 0);
+            EACH_GROUP((vshort *)next.result, groups, value);
+            continue;
+        }
+        mixed[changing_count + constant_count] = (vshort *)next.result;
+        *(flat ? &constant[constant_count++] : &changing[changing_count++]) = next;
+    }
     if (changing_count)
         mix_colors(all, changing, changing_count, false);
     if (constant_count)
         mix_colors(all, constant, constant_count, true);
-    for (size_t k = 0; k < count; k++) {
-        vshort *values = (vshort *)(all->registers + wanted[k].result);
-        for (size_t group = 0; group < groups; group += 4)
-            UNROLLED_FOR (size_t i = group; i < group + 4; i++)
-                values[i] = min_short(max_short(toggle_packed_order(values[i]), (vshort){0}),
-                                      splat_short(NF_NARROW_ONE));
-    }
+    for (size_t k = 0; k < changing_count + constant_count; k++)
+        EACH_GROUP(
+            mixed[k], groups,
+            min_short(max_short(toggle_packed_order(*group), (vshort){0}), splat_short(NF_NARROW_ONE)));
 }
 
 /* The slope in x of a perspective value is (per_x * anchor's 1/w + twist * y) * w^2, where twist is the cross
@@ -266,7 +287,7 @@ void nf_interpolate(nf_tile *tile)
     }
     if (unpaired)
         interpolate_pair(all, unpaired, unpaired);
-    interpolate_colors(all, wanted, variant->color_count, facts.constant, groups_of(tile->batch.pixel_count));
+    interpolate_colors(all, wanted, variant->color_count, facts.constant, &tile->batch);
     for (wanted += variant->color_count; wanted < end; wanted++) {
         if (wanted->kind == NF_INTERPOLATE_FOOTPRINT)
             interpolate_footprint(all, wanted, &tile->batch, facts.affine);

@@ -1,5 +1,5 @@
 /* Replays one tile's shapes in order, and decides when fragments must be shaded. */
-#include "backend/cpu/kernel/tile.h"
+#include "backend/cpu/kernel/depth.h"
 #include "backend/cpu/order.h"
 
 enum {
@@ -9,6 +9,7 @@ enum {
     LATE_FRAGMENTS_AT_ONCE = 32,
     MOST_QUEUED = 1024,
     JOBS_AHEAD = 6,
+    MIXED = -1,
 };
 
 /* A draw whose tests finish after shading cannot wait with the rest. Its fragments go on top of those that
@@ -18,6 +19,7 @@ typedef struct replay {
     const nf_command *command;
     size_t late_start;
     size_t queued;
+    int stencil; /* of all the tile's samples, or MIXED */
     const nf_shape *queue[MOST_QUEUED];
 } replay;
 
@@ -125,11 +127,15 @@ static void settle_depth(const nf_tile *tile)
     tile->depth.pending->mask = 0;
 }
 
-static void order_depth_clear(const nf_tile *tile, nf_rect rect, nf_depth_clear values)
+static void order_depth_clear(replay *r, nf_rect rect, nf_depth_clear values)
 {
+    const nf_tile *tile = r->tile;
     nf_depth_clear *pending = tile->depth.pending;
     nf_rect whole = depth_extent(tile);
-    if (memcmp(&rect, &whole, sizeof rect) == 0) {
+    const bool all = memcmp(&rect, &whole, sizeof rect) == 0;
+    if (values.mask >> NF_STENCIL_SHIFT)
+        r->stencil = all ? (int)(values.word >> NF_STENCIL_SHIFT) : MIXED;
+    if (all) {
         *pending = (nf_depth_clear){pending->mask | values.mask, nf_depth_cleared(pending->word, values)};
         return;
     }
@@ -138,14 +144,15 @@ static void order_depth_clear(const nf_tile *tile, nf_rect rect, nf_depth_clear 
 }
 
 /* Colour is cleared as fragments, so only what nothing opaque covers later is ever filled. */
-static void clear(nf_tile *tile, const nf_shape *shape)
+static void clear(replay *r, const nf_shape *shape)
 {
+    nf_tile *tile = r->tile;
     const nf_clear_values *values = shape->command->clear;
     nf_rect rect = nf_rect_intersect((nf_rect){shape->left - tile->x, shape->top - tile->y,
                                                shape->right - tile->x, shape->bottom - tile->y},
                                      (nf_rect){0, 0, NF_TILE, NF_TILE});
     if (values->depth.mask)
-        order_depth_clear(tile, rect, values->depth);
+        order_depth_clear(r, rect, values->depth);
     const size_t samples = (size_t)tile->samples;
     size_t count = tile->fragment_count;
     for (int y = rect.top & -NF_BLOCK; values->color && y < rect.bottom; y += NF_BLOCK) {
@@ -163,10 +170,29 @@ static void clear(nf_tile *tile, const nf_shape *shape)
     tile->fragment_count = count;
 }
 
+/* As a reflection is, in the tiles away from its mirror. */
+static bool is_masked_out(const nf_command *command, int stencil)
+{
+    const nf_pipeline_state *state = &command->pipeline->state;
+    const int mask = command->depth.stencil_read_mask;
+    bool masked = state->stencil_test && stencil != MIXED;
+    for (int side = 0; masked && side < 2; side++) {
+        const comparison test = comparison_for(state->stencil[side].compare);
+        masked = !state->stencil[side].on_fail &&
+                 !sign_bits(
+                     passes(&test, splat_int((command->depth.stencil_reference & mask) - (stencil & mask))));
+    }
+    return masked;
+}
+
 static void draw_shapes(replay *r, const nf_shape *const *shapes, size_t count)
 {
     nf_tile *tile = r->tile;
     const nf_command *command = shapes[0]->command;
+    if (command->pipeline && is_masked_out(command, r->stencil))
+        return;
+    if (command->pipeline && command->pipeline->writes_stencil)
+        r->stencil = MIXED;
     if (command != r->command)
         change_command(r, command);
     if (command->pipeline && command->pipeline->depth_route != NF_DEPTH_NONE)
@@ -184,7 +210,7 @@ static void draw_shapes(replay *r, const nf_shape *const *shapes, size_t count)
         for (size_t i = 0; i < count; i++) {
             if (tile->fragment_count >= ENOUGH_FRAGMENTS)
                 shade_waiting(tile);
-            clear(tile, shapes[i]);
+            clear(r, shapes[i]);
         }
         return;
     }
@@ -295,6 +321,7 @@ void nf_draw_tile(nf_worker *worker, const nf_pass *pass, int index)
     r.tile = tile;
     r.command = NULL;
     r.late_start = r.queued = 0;
+    r.stencil = MIXED;
     for (size_t i = 0, count = pass->job_count; i < count; i++) {
         if (i + 2 * JOBS_AHEAD < count)
             __builtin_prefetch(pass->jobs[i + 2 * JOBS_AHEAD].starts + index);
