@@ -154,6 +154,18 @@ TEST(geotiff_reads_strips_and_tiles_with_voids_and_degrees)
     }
 }
 
+TEST(a_sparse_geotiff_has_voids_or_zeros_where_tiles_are_left_out)
+{
+    for (int declares_void = 0; declares_void < 2; declares_void++) {
+        nf_heightmap *map = heights_load(write_tiff(tiffs_make_sparse(declares_void)), NULL);
+        nf_heightmap_info info = nf_heightmap_describe(map);
+        assert_int_equal(info.voids, declares_void ? 16 * 16 : 0);
+        assert_near(info.min, declares_void ? 7 : 0, 0);
+        assert_near(info.max, 7, 0);
+        nf_heightmap_destroy(map);
+    }
+}
+
 /* Virtual size, since an allocation that is never touched shows nowhere else. */
 static long peak_virtual_kilobytes(void)
 {

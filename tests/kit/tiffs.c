@@ -90,6 +90,20 @@ nf_bytes tiffs_make(int style_index)
     return finish_tiff(tiff);
 }
 
+nf_bytes tiffs_make_sparse(bool declares_void)
+{
+    TIFF *tiff = start_tiff((tiff_style){"w", COMPRESSION_LZW}, 2 * TIFF_TILE, TIFF_TILE);
+    TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TIFF_TILE);
+    TIFFSetField(tiff, TIFFTAG_TILELENGTH, TIFF_TILE);
+    if (declares_void)
+        write_geo_tags(tiff);
+    int16_t words[TIFF_TILE * TIFF_TILE];
+    for (size_t i = 0; i < NF_COUNT(words); i++)
+        words[i] = 7;
+    TIFFWriteEncodedTile(tiff, 1, words, sizeof words);
+    return finish_tiff(tiff);
+}
+
 nf_bytes tiffs_make_hollow(int side, int compression)
 {
     TIFF *tiff = start_tiff((tiff_style){"w", compression}, side, side);

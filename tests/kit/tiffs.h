@@ -12,6 +12,9 @@ enum { TIFF_WIDTH = 40, TIFF_HEIGHT = 21, TIFF_STYLES = 4 };
  */
 nf_bytes tiffs_make(int style_index);
 
+/* Two tiles of 16x16: the left one is left out, and the right one is all 7. */
+nf_bytes tiffs_make_sparse(bool declares_void);
+
 /* Promises a square of heights, and holds 16 bytes. */
 nf_bytes tiffs_make_hollow(int side, int compression);
 

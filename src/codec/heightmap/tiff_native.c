@@ -24,6 +24,7 @@ enum {
     MODEL_GEOGRAPHIC = 2,
     UNIT_FOOT = 9002,
     UNIT_SURVEY_FOOT = 9003,
+    MOST_COMPRESSION = 1 << 16,
 };
 
 #define LARGEST_CHUNK ((uint64_t)NF_HEIGHTMAP_MAX_SIDE * NF_HEIGHTMAP_MAX_SIDE * sizeof(double))
@@ -43,7 +44,7 @@ typedef void sample_reader(float *heights, const void *samples, size_t count, si
 typedef struct layout {
     uint32_t width, height, chunk_width, chunk_height, across, chunks;
     size_t stride, pixel_bytes; /* samples and bytes from one pixel to the next */
-    bool tiled, eight_bit;
+    bool tiled, eight_bit, declares_void;
     sample_reader *read;
     float declared_void;
 } layout;
@@ -172,13 +173,15 @@ static const void *tag_values(TIFF *tiff, uint32_t tag, TIFFDataType type, uint3
     return values;
 }
 
-static float read_declared_void(TIFF *tiff)
+static void read_declared_void(TIFF *tiff, layout *out)
 {
     uint32_t length;
     const char *mark = tag_values(tiff, TAG_NO_DATA, TIFF_ASCII, &length);
     double number;
-    return length && nf_text_number(nf_text_word(&(nf_text){mark, mark + length}), &number) ? (float)number
-                                                                                            : NAN;
+    out->declares_void = length > 0;
+    out->declared_void = length && nf_text_number(nf_text_word(&(nf_text){mark, mark + length}), &number)
+                             ? (float)number
+                             : NAN;
 }
 
 static bool read_layout(TIFF *tiff, layout *out, nf_error *error)
@@ -218,7 +221,7 @@ static bool read_layout(TIFF *tiff, layout *out, nf_error *error)
                        out->chunk_height);
     out->across = (uint32_t)nf_divide_up(out->width, out->chunk_width);
     out->chunks = out->across * (uint32_t)nf_divide_up(out->height, out->chunk_height);
-    out->declared_void = read_declared_void(tiff);
+    read_declared_void(tiff, out);
     return true;
 }
 
@@ -244,19 +247,28 @@ static size_t best_compression(TIFF *tiff)
     case COMPRESSION_DEFLATE:
     case COMPRESSION_ADOBE_DEFLATE: return 1032;
     case COMPRESSION_LZW: return 4096;
-    default: return 1 << 16;
+    default: return MOST_COMPRESSION;
     }
+}
+
+/* A sparse file leaves out the chunks that hold only voids, or only zeros if it declares no void. */
+static bool is_left_out(TIFF *tiff, uint32_t chunk)
+{
+    int unreadable;
+    return !TIFFGetStrileOffsetWithErr(tiff, chunk, &unreadable) && !unreadable &&
+           !TIFFGetStrileByteCount(tiff, chunk);
 }
 
 static bool holds_every_chunk(const handle *from, const layout *image, nf_error *error)
 {
-    size_t ratio = best_compression(from->tiff), promised = 0;
+    size_t ratio = best_compression(from->tiff), promised = 0, left_out = 0;
     for (uint32_t chunk = 0; chunk < image->chunks; chunk++) {
         uint64_t start = TIFFGetStrileOffset(from->tiff, chunk),
                  size = TIFFGetStrileByteCount(from->tiff, chunk);
-        promised += bytes_in_chunk(image, chunk);
-        if (size == 0 || start > from->file.size || size > from->file.size - start ||
-            promised / ratio > from->file.size)
+        *(is_left_out(from->tiff, chunk) ? &left_out : &promised) += bytes_in_chunk(image, chunk);
+        if ((size == 0 && !is_left_out(from->tiff, chunk)) || start > from->file.size ||
+            size > from->file.size - start ||
+            promised / ratio + left_out / MOST_COMPRESSION > from->file.size)
             return NF_FAIL(error, "it is too short: the header promises %ux%u, but its %zu bytes lack %s %u",
                            image->width, image->height, from->file.size, image->tiled ? "tile" : "strip",
                            chunk);
@@ -268,6 +280,8 @@ static bool decode_chunk(handle *from, const layout *image, uint32_t chunk)
 {
     if (!from->tiff && !open_handle(from))
         return false;
+    if (is_left_out(from->tiff, chunk))
+        return true;
     from->out_of_memory = !from->chunk && !(from->chunk = nf_alloc(bytes_in_chunk(image, 0)));
     if (from->out_of_memory)
         return false;
@@ -290,10 +304,14 @@ static void read_chunk(void *context, size_t chunk, int thread)
     size_t left = chunk % image->across * image->chunk_width,
            top = chunk / image->across * image->chunk_height;
     size_t count = NF_MIN(image->chunk_width, image->width - left);
+    const bool left_out = is_left_out(from->tiff, (uint32_t)chunk);
     for (size_t row = 0; row < rows_in_chunk(image, chunk); row++) {
         float *heights = nf_heightmap_row(work->map, top + row) + left;
-        image->read(heights, from->chunk + row * image->chunk_width * image->pixel_bytes, count,
-                    image->stride);
+        for (size_t i = 0; left_out && i < count; i++)
+            heights[i] = image->declares_void ? image->declared_void : 0;
+        if (!left_out)
+            image->read(heights, from->chunk + row * image->chunk_width * image->pixel_bytes, count,
+                        image->stride);
         for (size_t i = 0; i < count; i++)
             heights[i] = nf_height_or_void(heights[i], image->declared_void);
     }
