@@ -10,6 +10,7 @@ enum { MOST_SHEETS = 128, PAIRS = NF_BLOCK / 2 };
  * here, and a sprite's depth is this with no slope, so equal positions give equal depth. */
 typedef struct sheets {
     alignas(VECTOR) float across[MOST_SHEETS * NF_BLOCK], down[MOST_SHEETS * NF_BLOCK];
+    size_t count, pair_count;
     uint16_t places[MOST_SHEETS * PAIRS]; /* of each pair among the tile's depth words */
     uint16_t pairs[MOST_SHEETS * PAIRS + 8];
     uint8_t faces[MOST_SHEETS + NF_MAX_SAMPLES];
@@ -81,53 +82,78 @@ INLINE vfloat shaded_depth(const sheets *all, const nf_bit_tables *tables, size_
                                  tables->ranks[all->shaded[sheet] >> bit & NF_LANE_BITS]);
 }
 
-INLINE void test_pairs(const nf_tile *tile, const sheets *all, size_t count, uint8_t *rows,
-                       nf_depth_route route, bool writing, bool shaded)
-{
-    const nf_command *command = tile->setups.shapes[0]->command;
-    const nf_bit_tables *tables = &tile->worker->tables;
-    uint32_t *const depth = tile->depth.words;
+/* What stays the same for all the pairs of a call. */
+typedef struct tester {
+    const sheets *all;
+    const nf_bit_tables *tables;
+    uint8_t *rows; /* the sheets' coverage */
+    float depth_scale;
     depth_rule rule;
-    make_depth_rule(&rule, command, route, writing);
-    for (const uint16_t *next = all->pairs, *end = next + count; next < end; next++) {
-        const size_t pair = *next, sheet = pair / PAIRS;
-        const struct face_rule *face = &rule.faces[route >= NF_DEPTH_VOLUME ? all->faces[sheet] : 0];
-        uint32_t *words = depth + all->places[pair];
-        unsigned passed[2] = {0};
-        UNROLLED_FOR (size_t half = 0; half < 2; half++) {
-            const size_t row = 2 * pair + half;
-            UNROLLED_FOR (size_t column = 0; column < NF_BLOCK; column += LANES) {
-                vfloat value = shaded ? shaded_depth(all, tables, sheet, row % NF_BLOCK * NF_BLOCK + column) *
-                                            command->depth.scale
-                                      : load_float(&all->across[sheet * NF_BLOCK + column]) + all->down[row];
-                passed[half] |= sign_bits(test_samples(&rule, face, route, value,
-                                                       load_signed_bytes(tables->ranks[rows[row]] + column),
-                                                       words + half * NF_TILE + column))
-                                << column;
-            }
+} tester;
+
+INLINE void test_pair(const tester *t, nf_depth_route route, bool shaded, size_t sheet, size_t pair,
+                      uint32_t *words)
+{
+    const sheets *all = t->all;
+    const struct face_rule *face = &t->rule.faces[route >= NF_DEPTH_VOLUME ? all->faces[sheet] : 0];
+    unsigned passed[2] = {0};
+    UNROLLED_FOR (size_t half = 0; half < 2; half++) {
+        const size_t row = 2 * pair + half;
+        UNROLLED_FOR (size_t column = 0; column < NF_BLOCK; column += LANES) {
+            vfloat value = shaded ? shaded_depth(all, t->tables, sheet, row % NF_BLOCK * NF_BLOCK + column) *
+                                        t->depth_scale
+                                  : load_float(&all->across[sheet * NF_BLOCK + column]) + all->down[row];
+            vint covered = load_signed_bytes(t->tables->ranks[t->rows[row]] + column);
+            passed[half] |= sign_bits(test_samples(&t->rule, face, route, value, covered,
+                                                   words + half * NF_TILE + column))
+                            << column;
         }
-        rows[2 * pair] = (uint8_t)passed[0];
-        rows[2 * pair + 1] = (uint8_t)passed[1];
     }
+    t->rows[2 * pair] = (uint8_t)passed[0];
+    t->rows[2 * pair + 1] = (uint8_t)passed[1];
 }
 
-static void test_sheets(const nf_tile *tile, const sheets *all, size_t count, uint8_t *rows,
-                        nf_depth_route route, bool writing, bool shaded)
+INLINE void test_pairs(const nf_tile *tile, const sheets *all, uint8_t *rows, nf_depth_route route,
+                       bool writing, bool shaded)
+{
+    const nf_command *command = tile->setups.shapes[0]->command;
+    uint32_t *const depth = tile->depth.words;
+    tester t;
+    t.all = all;
+    t.tables = &tile->worker->tables;
+    t.rows = rows;
+    t.depth_scale = command->depth.scale;
+    make_depth_rule(&t.rule, command, route, writing);
+    /* Where few pairs are empty, skipping them costs more than testing them. */
+    if (route != NF_DEPTH_GENERAL && 6 * all->pair_count > 5 * PAIRS * all->count) {
+        for (size_t sheet = 0, count = all->count; sheet < count; sheet++) {
+            uint32_t *words = depth + all->places[sheet * PAIRS];
+            UNROLLED_FOR (size_t i = 0; i < PAIRS; i++)
+                test_pair(&t, route, shaded, sheet, sheet * PAIRS + i, words + i * 2 * NF_TILE);
+        }
+        return;
+    }
+    for (const uint16_t *next = all->pairs, *end = next + all->pair_count; next < end; next++)
+        test_pair(&t, route, shaded, *next / PAIRS, *next, depth + all->places[*next]);
+}
+
+static void test_sheets(const nf_tile *tile, const sheets *all, uint8_t *rows, nf_depth_route route,
+                        bool writing, bool shaded)
 {
     if (shaded)
-        test_pairs(tile, all, count, rows, NF_DEPTH_GENERAL, writing, true);
+        test_pairs(tile, all, rows, NF_DEPTH_GENERAL, writing, true);
     else if (route == NF_DEPTH_TEST)
-        test_pairs(tile, all, count, rows, NF_DEPTH_TEST, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_TEST, writing, false);
     else if (route == NF_DEPTH_WRITE)
-        test_pairs(tile, all, count, rows, NF_DEPTH_WRITE, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_WRITE, writing, false);
     else if (route == NF_DEPTH_MASKED)
-        test_pairs(tile, all, count, rows, NF_DEPTH_MASKED, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_MASKED, writing, false);
     else if (route == NF_DEPTH_COUNTED)
-        test_pairs(tile, all, count, rows, NF_DEPTH_COUNTED, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_COUNTED, writing, false);
     else if (route == NF_DEPTH_VOLUME && tile->setups.shapes[0]->command->depth.stencil_write_mask == 0xff)
-        test_pairs(tile, all, count, rows, NF_DEPTH_VOLUME, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_VOLUME, writing, false);
     else
-        test_pairs(tile, all, count, rows, NF_DEPTH_GENERAL, writing, false);
+        test_pairs(tile, all, rows, NF_DEPTH_GENERAL, writing, false);
 }
 
 void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route route, bool writing,
@@ -147,7 +173,8 @@ void nf_test_depth(nf_tile *tile, size_t first, size_t count, nf_depth_route rou
         if (depths)
             depths = share_out_depths(&all, fragments, count, samples, depths);
         uint64_t *coverage = tile->coverage + first * samples;
-        test_sheets(tile, &all, list_pairs(&all, &tile->worker->tables, coverage, count * samples),
-                    (uint8_t *)coverage, route, writing, depths != NULL);
+        all.count = count * samples;
+        all.pair_count = list_pairs(&all, &tile->worker->tables, coverage, all.count);
+        test_sheets(tile, &all, (uint8_t *)coverage, route, writing, depths != NULL);
     }
 }
