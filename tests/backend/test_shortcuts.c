@@ -227,6 +227,49 @@ TEST(colours_in_16_bits_are_within_a_step_of_floats)
     }
 }
 
+/* A quotient that is written as a division takes its slopes from the neighbouring pixels instead. */
+TEST(projected_coordinates_choose_the_mip_levels_that_their_neighbours_would)
+{
+    static uint32_t pictures[2][PIXELS];
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        nf_random random = {seed};
+        rig r;
+        rig_open(&r, WIDTH, HEIGHT, NF_FORMAT_ARGB8, 1);
+        nf_image_desc desc = {NF_IMAGE_2D, nf_format_find(NF_FORMAT_ARGB8), 512, 256, 1, 10, 1};
+        uint32_t *texels;
+        nf_image *image = rig_texture(&r, &desc, seed, &texels);
+        for (uint32_t level = 0; level < desc.levels; level++) {
+            memset(texels, (int)(25 * level), sizeof *texels * desc.width * desc.height);
+            nf_rect all = {0, 0, (int32_t)(desc.width >> level), (int32_t)NF_MAX(desc.height >> level, 1)};
+            r.backend->write_image(r.backend, (nf_view){image, level}, all,
+                                   (nf_pixels){desc.format, texels, (ptrdiff_t)all.right * 4});
+        }
+        r.draw.samplers[0] = (nf_sampler){image, NF_FILTER_LINEAR, NF_FILTER_LINEAR, NF_FILTER_LINEAR};
+        rig_vertex corners[3] = {{{-1, -1, 0, 1}}, {{-2, 6, 0, 2}}, {{9, -3, 0, 3}}};
+        for (int i = 0; i < 9; i++)
+            corners[i / 3].values[i % 3] =
+                i % 3 == 2 ? nf_random_between(&random, 0.5f, 2) : nf_random_between(&random, -9, 9);
+        for (int divided = 0; divided < 2; divided++) {
+            nf_ir_builder *ir = &r.pixel;
+            nf_ir_value divisor = nf_ir_input(ir, 2),
+                        scale = NF_IR(ir, DIVIDE, nf_ir_literal(ir, 1), divisor);
+            nf_ir_node sample = {0};
+            for (uint32_t axis = 0; axis < 2; axis++)
+                sample.arguments[axis] = divided ? NF_IR(ir, DIVIDE, nf_ir_input(ir, axis), divisor)
+                                                 : NF_IR(ir, MULTIPLY, nf_ir_input(ir, axis), scale);
+            nf_ir_sample(ir, sample, ir->program.outputs);
+            rig_draw(&r, corners, 3, 1);
+            keep_picture(&r, pictures[divided]);
+        }
+        assert_true((pictures[0][PIXELS / 2] & 0xff) > 25);
+        for (size_t i = 0; i < PIXELS; i++)
+            assert_in_range(abs((int)(pictures[0][i] & 0xff) - (int)(pictures[1][i] & 0xff)), 0, 1);
+        r.backend->release_image(r.backend, image);
+        free(texels);
+        rig_close(&r);
+    }
+}
+
 /* Drawn twice through masks that share out the samples, every block is split. */
 static void draw_smooth_scene(rig *r, uint64_t seed, bool split)
 {

@@ -1,5 +1,6 @@
 #include "backend/cpu/lower.h"
 
+#include "backend/cpu/program.h"
 #include "base/memory.h"
 
 enum { HERE, RIGHT, BELOW, PLACES };
@@ -38,8 +39,11 @@ static bool needs_slopes(const lowering *l, const nf_ir_node *node)
         !(l->traits.detailed >> node->index & 1))
         return false;
     bool flat = node->lookup == NF_LOOKUP_2D || node->lookup == NF_LOOKUP_SHADOW;
-    return !flat || node->arguments[3] || l->traits.anisotropic >> node->index & 1 ||
-           !is_perspective_plane(l, node->arguments[0]) || !is_perspective_plane(l, node->arguments[1]);
+    nf_quotient u = nf_as_quotient(l->source, node->arguments[0]),
+                v = nf_as_quotient(l->source, node->arguments[1]);
+    bool plain = is_perspective_plane(l, u.factor) && is_perspective_plane(l, v.factor) &&
+                 u.divisor == v.divisor && (!u.divisor || is_perspective_plane(l, u.divisor));
+    return !flat || !plain || node->arguments[3] || l->traits.anisotropic >> node->index & 1;
 }
 
 static nf_ir_value slope(lowering *l, nf_ir_value value, int place)

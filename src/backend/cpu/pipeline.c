@@ -334,6 +334,7 @@ static void order_interpolants(const nf_pipeline *pipeline, nf_variant *variant)
          next < program->interpolants + program->interpolant_count; next++) {
         next->input = pipeline->planes[next->input];
         next->other_input = pipeline->planes[next->other_input];
+        next->divisor = pipeline->planes[next->divisor];
         if (next->kind == NF_INTERPOLATE_COLOR)
             variant->color_planes |= (uint64_t)1 << next->input;
     }

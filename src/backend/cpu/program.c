@@ -139,6 +139,17 @@ static temporary index_constants(compiler *c, const nf_ir_node *node)
     return take_channel(c, c->last_index - 1, node->index % 4);
 }
 
+nf_quotient nf_as_quotient(const nf_ir_program *program, nf_ir_value value)
+{
+    const nf_ir_node *node = &program->nodes[value];
+    for (int i = 0; node->op == NF_OP_MULTIPLY && i < 2; i++) {
+        const nf_ir_node *scale = &program->nodes[node->arguments[i]];
+        if (scale->op == NF_OP_DIVIDE && nf_ir_is(program, scale->arguments[0], 1))
+            return (nf_quotient){node->arguments[1 - i], scale->arguments[1]};
+    }
+    return (nf_quotient){value};
+}
+
 static void compile_sample(compiler *c, nf_ir_value value, const nf_ir_node *node)
 {
     const nf_ir_node *nodes = c->request->source->nodes;
@@ -150,9 +161,12 @@ static void compile_sample(compiler *c, nf_ir_value value, const nf_ir_node *nod
             sample.arguments[i] = spread(c, NF_DO_SPREAD, as_wide(c, node->arguments[i]));
     if (node->detail == NF_DETAIL_AUTOMATIC && c->request->footprint_samplers >> node->index & 1) {
         sample.detail = NF_DETAIL_FOOTPRINT;
-        sample.arguments[3] = interpolate(
-            c, (nf_interpolant){NF_INTERPOLATE_FOOTPRINT, (uint8_t)nodes[node->arguments[0]].index,
-                                (uint8_t)nodes[node->arguments[1]].index, sample.index});
+        nf_quotient u = nf_as_quotient(c->request->source, node->arguments[0]),
+                    v = nf_as_quotient(c->request->source, node->arguments[1]);
+        sample.arguments[3] =
+            interpolate(c, (nf_interpolant){NF_INTERPOLATE_FOOTPRINT, (uint8_t)nodes[u.factor].index,
+                                            (uint8_t)nodes[v.factor].index, sample.index, u.divisor != 0,
+                                            (uint8_t)nodes[u.divisor].index});
     }
     if (narrow)
         c->ranges[value] = (nf_interval){0, 1};

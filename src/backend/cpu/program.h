@@ -76,6 +76,8 @@ typedef enum nf_interpolation {
 
 typedef struct nf_interpolant {
     uint8_t kind, input, other_input, sampler;
+    bool projected; /* a footprint's u and v are divided by the input `divisor` */
+    uint8_t divisor;
     uint32_t result;
 } nf_interpolant;
 
@@ -112,7 +114,15 @@ typedef struct nf_compile_request {
     uint8_t forms[NF_OUTPUT_COUNT];
 } nf_compile_request;
 
-/* In the source, slopes are of inputs only, and so are the coordinates of a sample that needs a footprint.
+/* A value as `factor` * (1 / `divisor`) where it has that form, and else with no divisor. */
+typedef struct nf_quotient {
+    nf_ir_value factor, divisor;
+} nf_quotient;
+
+nf_quotient nf_as_quotient(const nf_ir_program *program, nf_ir_value value);
+
+/* In the source, slopes are of inputs only. The coordinates of a sample that needs a footprint are inputs, or
+ * quotients of inputs with one divisor.
  * False when out of memory; the program must be freed either way. */
 bool nf_program_compile(nf_program *program, const nf_compile_request *request);
 void nf_program_free(nf_program *program);

@@ -38,7 +38,7 @@ INLINE step *find_steps(const nf_tile *tile, step *first, placing how)
 {
     const nf_batch *batch = &tile->batch;
     plane_rows inverse_w = tile->planes + INVERSE_W;
-    alignas(VECTOR) float ws[NF_MOST_RUNS];
+    alignas(VECTOR) float ws[NF_MOST_RUNS] = {0};
     for (size_t run = 0; how == AFFINE && run < batch->run_count; run += LANES)
         store_float(ws + run, 1 / load_float(&inverse_w[AT_ANCHOR][run]));
     step *end = first;
@@ -125,11 +125,15 @@ INLINE void mix_colors(const steps *all, const color *colors, size_t count, bool
     }
 }
 
-/* Sets each `group` of a narrow register, four at a time. */
-#define EACH_GROUP(values, groups, expression)                              \
-    for (vshort *group = (values), *last = group + (groups); group < last;) \
-        UNROLLED_FOR (int i = 0; i < 4; i++, group++)                       \
-    *group = (expression)
+/* Brings a colour into packed order and into range, unless it is `same` throughout. */
+INLINE void finish_color(vshort *values, size_t groups, const vshort *same)
+{
+    for (size_t group = 0; group < groups; group += 4)
+        UNROLLED_FOR (size_t i = group; i < group + 4; i++)
+            values[i] = same ? *same
+                             : min_short(max_short(toggle_packed_order(values[i]), (vshort){0}),
+                                         splat_short(NF_NARROW_ONE));
+}
 
 /* The lanes after the last run repeat it. */
 INLINE bool is_same_in_all_runs(plane_rows plane, size_t run_count)
@@ -152,7 +156,7 @@ static void interpolate_colors(const steps *all, const nf_interpolant *wanted, s
         const bool flat = constant_planes >> wanted[k].input & 1;
         if (flat && is_same_in_all_runs(next.plane, batch->run_count)) {
             const vshort value = color_row(next.plane, AT_ANCHOR, 0);
-            EACH_GROUP((vshort *)next.result, groups, value);
+            finish_color((vshort *)next.result, groups, &value);
             continue;
         }
         mixed[changing_count + constant_count] = (vshort *)next.result;
@@ -163,28 +167,48 @@ static void interpolate_colors(const steps *all, const nf_interpolant *wanted, s
     if (constant_count)
         mix_colors(all, constant, constant_count, true);
     for (size_t k = 0; k < changing_count + constant_count; k++)
-        EACH_GROUP(
-            mixed[k], groups,
-            min_short(max_short(toggle_packed_order(*group), (vshort){0}), splat_short(NF_NARROW_ONE)));
+        finish_color(mixed[k], groups, NULL);
 }
 
-/* The slope in x of a perspective value is (per_x * anchor's 1/w + twist * y) * w^2, where twist is the cross
- * product of its plane and that of 1/w; in y, likewise with -twist * x. Texture space is turned so that the
- * twist lies along one axis, which leaves a constant on the other. */
+/* A coordinate is one plane over another, which is that of 1/w unless it is projected. Its slope in x is
+ * (a constant + twist * y) / the divisor^2, where twist is the cross product of the two planes' slopes; in y,
+ * likewise with -twist * x. Texture space is turned so that the twist lies along one axis, which leaves a
+ * constant on the other. */
 enum { TWIST, ALONG_X, ALONG_Y, ACROSS_X, ACROSS_Y, FOOTPRINT_ROWS };
+
+INLINE void load_plane(const steps *all, size_t row, size_t run, vfloat plane[3])
+{
+    UNROLLED_FOR (int i = 0; i < 3; i++)
+        plane[i] = load_float(&all->planes[row + i][run]);
+}
+
+/* Turns a perspective value's rows into the plane of that value / w. */
+INLINE void divide_by_w(vfloat plane[3], const vfloat inverse_w[3])
+{
+    UNROLLED_FOR (int way = 0; way < 2; way++)
+        plane[way] += plane[AT_ANCHOR] * inverse_w[way];
+    plane[AT_ANCHOR] *= inverse_w[AT_ANCHOR];
+}
 
 INLINE void footprint_rows(const steps *all, const nf_interpolant *wanted, const nf_bound_texture *texture,
                            size_t run, vfloat rows[FOOTPRINT_ROWS])
 {
-    vfloat twists[2], slopes[2][2], inverse_w[3];
-    UNROLLED_FOR (int i = 0; i < 3; i++)
-        inverse_w[i] = load_float(&all->planes[INVERSE_W + i][run]);
+    vfloat twists[2], constants[2][2], inverse_w[3], divisor[3];
+    load_plane(all, INVERSE_W, run, inverse_w);
+    load_plane(all, wanted->projected ? plane_row(wanted->divisor) : INVERSE_W, run, divisor);
+    if (wanted->projected)
+        divide_by_w(divisor, inverse_w);
     UNROLLED_FOR (int axis = 0; axis < 2; axis++) {
+        const float size = (float)texture->size[axis];
+        vfloat plane[3];
+        load_plane(all, plane_row(axis ? wanted->other_input : wanted->input), run, plane);
+        if (wanted->projected)
+            divide_by_w(plane, inverse_w);
+        else
+            plane[AT_ANCHOR] = splat_float(0); /* an offset has no slope */
         UNROLLED_FOR (int way = 0; way < 2; way++)
-            slopes[way][axis] =
-                load_float(&all->planes[plane_row(axis ? wanted->other_input : wanted->input) + way][run]) *
-                (float)texture->size[axis];
-        twists[axis] = slopes[PER_X][axis] * inverse_w[PER_Y] - slopes[PER_Y][axis] * inverse_w[PER_X];
+            constants[way][axis] = (plane[way] * divisor[AT_ANCHOR] - plane[AT_ANCHOR] * divisor[way]) * size;
+        twists[axis] = (plane[PER_X] * divisor[PER_Y] - plane[PER_Y] * divisor[PER_X]) * size;
     }
     /* Relative to the anchor's 1/w, so that no square leaves the range of a float. */
     vfloat w = 1 / inverse_w[AT_ANCHOR], u = twists[0] * w * w, v = twists[1] * w * w,
@@ -193,8 +217,8 @@ INLINE void footprint_rows(const steps *all, const nf_interpolant *wanted, const
            sine = keep_float(length > 0, v / length);
     rows[TWIST] = length * inverse_w[AT_ANCHOR] * inverse_w[AT_ANCHOR];
     UNROLLED_FOR (int way = 0; way < 2; way++) {
-        rows[ALONG_X + way] = (slopes[way][0] * cosine + slopes[way][1] * sine) * inverse_w[AT_ANCHOR];
-        rows[ACROSS_X + way] = (slopes[way][1] * cosine - slopes[way][0] * sine) * inverse_w[AT_ANCHOR];
+        rows[ALONG_X + way] = constants[way][0] * cosine + constants[way][1] * sine;
+        rows[ACROSS_X + way] = constants[way][1] * cosine - constants[way][0] * sine;
     }
 }
 
@@ -204,6 +228,17 @@ INLINE vfloat squared_footprint(const vfloat rows[FOOTPRINT_ROWS], vfloat x, vfl
     vfloat across_x = rows[ACROSS_X] * w, across_y = rows[ACROSS_Y] * w;
     return max_float(along_x * along_x + across_x * across_x, along_y * along_y + across_y * across_y) *
            (w * w);
+}
+
+INLINE vfloat footprint_at(float table[FOOTPRINT_ROWS][NF_MOST_RUNS], const step *s, plane_rows divisor)
+{
+    vfloat rows[FOOTPRINT_ROWS];
+    UNROLLED_FOR (int i = 0; i < FOOTPRINT_ROWS; i++)
+        rows[i] = splat_float(table[i][s->run]);
+    if (!divisor)
+        return squared_footprint(rows, s->x, s->y, s->w);
+    const vfloat scale = 1 / (rise_of(divisor, s) + divisor[AT_ANCHOR][s->run]);
+    return squared_footprint(rows, s->x * scale, s->y * scale, s->w * scale);
 }
 
 static void interpolate_footprint(const steps *all, const nf_interpolant *wanted, const nf_batch *batch,
@@ -223,13 +258,10 @@ static void interpolate_footprint(const steps *all, const nf_interpolant *wanted
         EACH_STEP(all, wanted->result, splat_float(table[0][s->run]));
         return;
     }
-    uint8_t *result = all->registers + wanted->result;
-    for (const step *s = all->first, *last = all->end; s < last; s++) {
-        vfloat rows[FOOTPRINT_ROWS];
-        UNROLLED_FOR (int i = 0; i < FOOTPRINT_ROWS; i++)
-            rows[i] = splat_float(table[i][s->run]);
-        store_float(result + s->offset, squared_footprint(rows, s->x, s->y, s->w));
-    }
+    if (wanted->projected)
+        EACH_STEP(all, wanted->result, footprint_at(table, s, all->planes + plane_row(wanted->divisor)));
+    else
+        EACH_STEP(all, wanted->result, footprint_at(table, s, NULL));
 }
 
 /* An input that is linear on the screen, such as depth, needs x and y as they were. */
@@ -290,7 +322,7 @@ void nf_interpolate(nf_tile *tile)
     interpolate_colors(all, wanted, variant->color_count, facts.constant, &tile->batch);
     for (wanted += variant->color_count; wanted < end; wanted++) {
         if (wanted->kind == NF_INTERPOLATE_FOOTPRINT)
-            interpolate_footprint(all, wanted, &tile->batch, facts.affine);
+            interpolate_footprint(all, wanted, &tile->batch, facts.affine && !wanted->projected);
         else
             interpolate_other(tile, all, *wanted);
     }
