@@ -170,9 +170,9 @@ INLINE vfloat round_to_half(vfloat value)
                     ((vint)value & INT32_MIN & (abs_float(value) >= 0)));
 }
 
-INLINE vfloat round_to_steps(vfloat value, float steps)
+INLINE vfloat in_steps(vfloat value, float steps)
 {
-    return to_float(round_to_int(value * steps)) / steps;
+    return to_float(round_to_int(saturate_float(value) * steps));
 }
 
 static void combine_channel(stretch *s, const float_rule *rule, int channel)
@@ -183,12 +183,16 @@ static void combine_channel(stretch *s, const float_rule *rule, int channel)
     if (rule->blending && kind > ABSENT)
         blend(s, rule, channel);
     const float *values = rule->blending ? (const float *)results : s->shaded[channel];
+    if (kind == FIXED && rule->srgb && channel != NF_ALPHA) {
+        EACH_VECTOR(s, results, linear_to_srgb(saturate_float(vector_at(values, at))));
+        values = (const float *)results;
+    }
     if (kind == ABSENT)
         EACH_VECTOR(s, results, splat_float(steps));
-    else if (kind == FIXED && rule->srgb && channel != NF_ALPHA)
-        EACH_VECTOR(s, results, round_to_steps(linear_to_srgb(saturate_float(vector_at(values, at))), steps));
-    else if (kind == FIXED)
-        EACH_VECTOR(s, results, round_to_steps(saturate_float(vector_at(values, at)), steps));
+    else if (kind == FIXED && rule->floats)
+        EACH_VECTOR(s, results, in_steps(vector_at(values, at), steps) / steps);
+    else if (kind == FIXED) /* it is rounded to a byte next, so a product is near enough */
+        EACH_VECTOR(s, results, in_steps(vector_at(values, at), steps) * (1 / steps));
     else if (kind == HALF)
         EACH_VECTOR(s, results, round_to_half(vector_at(values, at)));
     else if (kind == SINGLE && !rule->blending)
