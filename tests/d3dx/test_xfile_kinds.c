@@ -298,6 +298,58 @@ TEST(compressed_keys_stay_within_the_stated_error_and_shrink_with_lossiness)
     }
 }
 
+static ID3DXKeyframedAnimationSet *make_wheel(const char *frame)
+{
+    D3DXKEY_QUATERNION keys[9];
+    for (int i = 0; i < 9; i++)
+        keys[i] = (D3DXKEY_QUATERNION){(float)i, {0, sinf(i * D3DX_PI / 4), 0, cosf(i * D3DX_PI / 4)}};
+    ID3DXKeyframedAnimationSet *set;
+    assert_ok(D3DXCreateKeyframedAnimationSet("spin", TICKS, D3DXPLAY_LOOP, 1, 0, NULL, &set));
+    assert_ok(
+        ID3DXKeyframedAnimationSet_RegisterAnimationSRTKeys(set, frame, 0, 9, 0, NULL, keys, NULL, NULL));
+    return set;
+}
+
+TEST(a_compressed_wheel_keeps_turning_the_same_way)
+{
+    ID3DXKeyframedAnimationSet *set = make_wheel("wheel");
+    DWORD size;
+    ID3DXCompressedAnimationSet *compressed = compress(set, 0.5f, &size);
+    for (int half_ticks = 0; half_ticks < 16; half_ticks++) {
+        D3DXQUATERNION turns[2];
+        D3DXVECTOR3 scale, place;
+        assert_ok(
+            ID3DXKeyframedAnimationSet_GetSRT(set, half_ticks / 2.0 / TICKS, 0, &scale, &turns[0], &place));
+        assert_ok(ID3DXCompressedAnimationSet_GetSRT(compressed, half_ticks / 2.0 / TICKS, 0, &scale,
+                                                     &turns[1], &place));
+        assert_near(fabsf(D3DXQuaternionDot(&turns[0], &turns[1])), 1, 1e-3);
+    }
+    test_drop(compressed, set);
+}
+
+TEST(compressed_keys_follow_a_name_that_the_text_form_must_respell)
+{
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXKeyframedAnimationSet *set = make_wheel("front wheel");
+    DWORD size;
+    ID3DXCompressedAnimationSet *compressed = compress(set, 0.5f, &size);
+    test_hierarchy arm = test_hierarchy_empty(), again;
+    assert_ok(test_hierarchy_load(&arm, device, TEST_ARM, strlen(TEST_ARM)));
+    nf_com_drop(arm.controller);
+    assert_ok(D3DXCreateAnimationController(2, 1, 1, 1, &arm.controller));
+    assert_ok(ID3DXAnimationController_RegisterAnimationSet(arm.controller, (ID3DXAnimationSet *)compressed));
+    save_and_load(&arm, &again, device, D3DXF_FILEFORMAT_TEXT);
+    ID3DXAnimationSet *loaded;
+    const char *name;
+    assert_ok(ID3DXAnimationController_GetAnimationSet(again.controller, 0, &loaded));
+    assert_ok(ID3DXAnimationSet_GetAnimationNameByIndex(loaded, 0, &name));
+    assert_string_equal(name, "front_wheel");
+    test_drop(loaded, compressed, set);
+    test_hierarchy_free(&again);
+    test_hierarchy_free(&arm);
+    test_device_release(device);
+}
+
 TEST(a_compressed_set_has_callbacks_plays_in_a_controller_and_survives_saving)
 {
     IDirect3DDevice9 *device = test_mesh_device();

@@ -166,6 +166,20 @@ TEST(a_sparse_geotiff_has_voids_or_zeros_where_tiles_are_left_out)
     }
 }
 
+TEST(a_tiff_with_too_few_tiles_listed_is_not_taken_for_a_sparse_one)
+{
+    static const uint8_t HEIGHT_OF_16[] = {1, 1, 3, 0, 1, 0, 0, 0, 16, 0};
+    nf_bytes file = tiffs_make_sparse(false);
+    uint8_t bytes[4096];
+    assert_in_range(file.size, 1, sizeof bytes);
+    uint8_t *entry =
+        memmem(memcpy(bytes, file.data, file.size), file.size, HEIGHT_OF_16, sizeof HEIGHT_OF_16);
+    assert_non_null(entry);
+    entry[8] = 64;
+    heights_assert_refused(heights_write("short.tif", bytes, file.size), NULL, "too short");
+    nf_file_unmap(file);
+}
+
 /* Virtual size, since an allocation that is never touched shows nowhere else. */
 static long peak_virtual_kilobytes(void)
 {

@@ -36,6 +36,7 @@ typedef struct handle {
     uint8_t *chunk;
     nf_error cause; /* libtiff's first complaint */
     bool failed, out_of_memory;
+    bool padded; /* libtiff filled up a table that was too short with zeros, and only warned */
 } handle;
 
 typedef void sample_reader(float *heights, const void *samples, size_t count, size_t stride);
@@ -86,14 +87,23 @@ static int close_nothing(thandle_t context)
     return 0;
 }
 
-/* Warnings come with no handle and are dropped: every GeoTIFF tag draws one. */
+/* Other warnings are dropped: every GeoTIFF tag draws one. */
+static int note_warning(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments)
+{
+    (void)tiff;
+    (void)format;
+    (void)arguments;
+    ((handle *)context)->padded |= module && strcmp(module, "TIFFFetchStripThing") == 0;
+    return 1;
+}
+
 __attribute__((format(printf, 4, 0))) static int note_message(TIFF *tiff, void *context, const char *module,
                                                               const char *format, va_list arguments)
 {
     (void)tiff;
     (void)module;
     handle *from = context;
-    if (from && !from->cause.message[0])
+    if (!from->cause.message[0])
         vsnprintf(from->cause.message, sizeof from->cause.message, format, arguments);
     return 1;
 }
@@ -105,7 +115,7 @@ static bool open_handle(handle *from)
     if (!options)
         return false;
     TIFFOpenOptionsSetErrorHandlerExtR(options, note_message, from);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, note_message, NULL);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, from);
     from->tiff = TIFFClientOpenExt("TIFF", "rm", from, read_bytes, read_bytes, seek, close_nothing, file_size,
                                    NULL, NULL, options);
     TIFFOpenOptionsFree(options);
@@ -266,7 +276,7 @@ static bool holds_every_chunk(const handle *from, const layout *image, nf_error 
         uint64_t start = TIFFGetStrileOffset(from->tiff, chunk),
                  size = TIFFGetStrileByteCount(from->tiff, chunk);
         *(is_left_out(from->tiff, chunk) ? &left_out : &promised) += bytes_in_chunk(image, chunk);
-        if ((size == 0 && !is_left_out(from->tiff, chunk)) || start > from->file.size ||
+        if ((size == 0 && (from->padded || !is_left_out(from->tiff, chunk))) || start > from->file.size ||
             size > from->file.size - start ||
             promised / ratio + left_out / MOST_COMPRESSION > from->file.size)
             return NF_FAIL(error, "it is too short: the header promises %ux%u, but its %zu bytes lack %s %u",

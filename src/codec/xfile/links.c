@@ -18,6 +18,10 @@ void nf_x_link(const nf_x_document *document, nf_x_object *reference)
     if (!reference->target)
         reference->target =
             nf_x_object_named(document, reference->name, WANTED[nf_x_kind_of(reference->parent)]);
+    for (int newer = 0; !reference->target && nf_x_kind_of(reference->parent) == NF_X_FRAME && newer < 2;
+         newer++)
+        reference->target =
+            nf_x_object_named(document, reference->name, newer ? NF_X_PATCH_MESH_9 : NF_X_PATCH_MESH);
 }
 
 /* An animation only names its frame, and what a program's own templates mean by a reference is up to it. */

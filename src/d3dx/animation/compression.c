@@ -38,8 +38,18 @@ static bool is_near(const float *a, const float *b, size_t components, float tol
     return same || opposite;
 }
 
+/* Between two such rotations, rounding would decide which way round they play. */
+static bool is_half_turn(const nf_channel *channel, UINT first, UINT last)
+{
+    return count_components(channel) == 4 &&
+           fabsf(D3DXQuaternionDot((const D3DXQUATERNION *)value_at(channel, first),
+                                   (const D3DXQUATERNION *)value_at(channel, last))) < 1e-3f;
+}
+
 static bool can_skip(const nf_channel *channel, UINT first, UINT last, float tolerance)
 {
+    if (is_half_turn(channel, first, last))
+        return false;
     for (UINT i = first + 1; i < last; i++) {
         float played[4];
         nf_channel_blend(channel, first, last, nf_channel_time(channel, i), played);
@@ -104,6 +114,8 @@ static void put_channel(nf_output *out, const nf_channel *channel, float lossine
     for (UINT i = 0; i < channel->count; i = next_needed(channel, i, tolerance - (can_pack ? rounding : 0)))
         kept[count++] = i;
     bool packed = can_pack && count * sizeof(uint16_t) > sizeof(scale);
+    for (UINT i = 1; packed && i < count; i++)
+        packed = !is_half_turn(channel, kept[i - 1], kept[i]);
     nf_x_put_dword(out, 2 * count + packed);
     if (packed)
         nf_output_bytes(out, scales, components * sizeof *scales);
@@ -136,13 +148,42 @@ HRESULT nf_animations_compress(const nf_animation *animations, UINT count, float
     return hr;
 }
 
+typedef struct stored_channel {
+    uint32_t count, packed, key_size;
+    const scale *scales;
+    const uint8_t *keys;
+} stored_channel;
+
+static stored_channel find_channel(nf_x_cursor *cursor, uint32_t components)
+{
+    uint32_t word = nf_x_take_dword(cursor);
+    stored_channel stored = {word / 2, word % 2,
+                             sizeof(float) + components * (word % 2 ? sizeof(uint16_t) : sizeof(float))};
+    stored.scales = nf_x_take(cursor, stored.packed * components, sizeof(scale));
+    stored.keys = nf_x_take(cursor, stored.count, stored.key_size);
+    return stored;
+}
+
+void nf_animations_respell(uint8_t *data, size_t size, char (*letter)(const char *name, size_t index))
+{
+    nf_x_cursor cursor = nf_x_open((nf_bytes){data, size});
+    nf_x_take(&cursor, 1, sizeof SIGNATURE + sizeof(uint32_t));
+    for (uint32_t left = nf_x_take_dword(&cursor); left && !cursor.overrun; left--) {
+        char *name = (char *)data + (cursor.at - data);
+        for (size_t i = 0, length = strlen(nf_x_take_text(&cursor)); i < length; i++)
+            name[i] = letter(name, i);
+        for (int kind = 0; kind < NF_CHANNEL_COUNT; kind++)
+            find_channel(&cursor, kind == NF_ROTATION ? 4 : 3);
+    }
+}
+
 /* False when out of memory. */
 static bool take_channel(nf_x_cursor *cursor, nf_channel *channel, uint32_t components)
 {
-    uint32_t word = nf_x_take_dword(cursor), count = word / 2, packed = word % 2;
-    uint32_t size = sizeof(float) + components * (packed ? sizeof(uint16_t) : sizeof(float));
-    const scale *scales = nf_x_take(cursor, packed * components, sizeof *scales);
-    const uint8_t *key = nf_x_take(cursor, count, size);
+    const stored_channel stored = find_channel(cursor, components);
+    const uint32_t count = stored.count, packed = stored.packed, size = stored.key_size;
+    const scale *scales = stored.scales;
+    const uint8_t *key = stored.keys;
     *channel = (nf_channel){NULL, key ? count : 0, (1 + components) * sizeof(float)};
     if (!(channel->keys = nf_alloc_array(channel->count, channel->key_size)))
         return false;

@@ -33,6 +33,9 @@ void nf_channel_blend(const nf_channel *channel, UINT first, UINT second, double
 HRESULT nf_animations_compress(const nf_animation *animations, UINT count, float lossiness,
                                ID3DXBuffer **out);
 
+/* Changes each letter of the names in compressed keys. */
+void nf_animations_respell(uint8_t *data, size_t size, char (*letter)(const char *name, size_t index));
+
 /* Whatever this returns, the array and what it holds are the caller's to free. D3DXERR_INVALIDDATA comes with
  * an error. */
 HRESULT nf_animations_expand(nf_bytes data, nf_animation **animations, UINT *count, nf_error *error);

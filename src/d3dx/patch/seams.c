@@ -48,7 +48,8 @@ static size_t hash(const border *self, bool backwards)
 static DWORD take_partner(const nf_patches *patches, const DWORD *points, const border *own, DWORD *link,
                           DWORD *links)
 {
-    for (; *link != NF_NONE; link = &links[*link]) {
+    enum { LONGEST_SEARCH = 256 }; /* only a pile of copies of one patch makes a list that long */
+    for (int tried = 0; *link != NF_NONE && tried < LONGEST_SEARCH; link = &links[*link], tried++) {
         DWORD side = *link;
         border other;
         list_border(patches, points, side, &other);

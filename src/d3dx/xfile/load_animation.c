@@ -149,15 +149,17 @@ static HRESULT load_compressed(const nf_xfile *file, const char *name, const nf_
     return nf_xfile_report(file->name, &error);
 }
 
-/* Compressed keys stand alone, or within an AnimationSet that names them. */
+/* Compressed keys stand alone, or within an AnimationSet that names them. Plain keys beside them are taken
+ * instead. */
 static HRESULT load_any_set(const nf_xfile *file, const nf_x_object *object, double ticks,
                             ID3DXAnimationSet **set)
 {
     const nf_x_object *compressed = nf_x_kind_of(object) == NF_X_COMPRESSED_ANIMATION
                                         ? object
                                         : nf_x_first_child(object, NF_X_COMPRESSED_ANIMATION);
-    return compressed ? load_compressed(file, object->name, compressed, set)
-                      : load_set(file, object, ticks, (ID3DXKeyframedAnimationSet **)set);
+    return compressed && !nf_x_first_child(object, NF_X_ANIMATION)
+               ? load_compressed(file, object->name, compressed, set)
+               : load_set(file, object, ticks, (ID3DXKeyframedAnimationSet **)set);
 }
 
 static double ticks_in(const nf_x_object *object)

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "d3dx/animation/keys.h"
 #include "d3dx/xfile/keys.h"
 
 /* A file counts time in whole ticks. A set that does not is saved at this rate. */
@@ -99,6 +100,10 @@ static void save_compressed(nf_x_saver *saver, ID3DXCompressedAnimationSet *set)
         nf_x_put_dword(&saver->data, ID3DXCompressedAnimationSet_GetPlaybackType(set));
         nf_x_put_dword(&saver->data, words);
         nf_output_bytes(&saver->data, ID3DXBuffer_GetBufferPointer(buffer), size);
+        /* The names must still match their frames' as the text form writes those. */
+        if (saver->file->form & NF_X_TEXT && !saver->data.failed)
+            nf_animations_respell((uint8_t *)saver->data.data + saver->data.size - size, size,
+                                  nf_x_name_letter);
         nf_output_bytes(&saver->data, &(DWORD){0}, words * sizeof(DWORD) - size);
         nf_x_emit(saver, &saver->file->document->root, NF_X_COMPRESSED_ANIMATION,
                   ID3DXCompressedAnimationSet_GetName(set));
