@@ -97,9 +97,11 @@ static bool download_level(nf_store *store, nf_store_level *level)
                             nf_store_pixels(store, level, 0, 0, 0));
     else if (!transfer_resolved(store, true))
         return false;
+    if (!nf_backend_kept_work(backend))
+        return false;
     level->drawn = false;
     announce(store, level);
-    return nf_backend_kept_work(backend);
+    return true;
 }
 
 /* Reading anything back shows that all the drawing is done, and programs synchronise devices that way. */
@@ -107,7 +109,10 @@ bool nf_store_download(nf_store *store, nf_store_level *level)
 {
     if (!store->memory && !(store->memory = nf_alloc_aligned(store->size)))
         return false;
-    return !level->drawn || (download_level(store, level) && nf_device_publish(store->device));
+    const bool drawn = level->drawn;
+    if (drawn && !download_level(store, level))
+        return false;
+    return !(drawn || store->desc.target) || nf_device_publish(store->device);
 }
 
 bool nf_store_publish(nf_store *store)
@@ -296,7 +301,7 @@ bool nf_store_keeps_memory(const nf_store *store, const nf_store_level *level)
 
 bool nf_store_write(nf_store *store, nf_store_level *level, nf_rect rect, int32_t slice, nf_pixels source)
 {
-    if (!nf_store_keeps_memory(store, level))
+    if (!store->share.bytes && !nf_store_keeps_memory(store, level))
         return nf_store_draw_to(store, level) && write_image(store, level, rect, slice, source);
     if (!nf_store_download(store, level))
         return false;

@@ -3,6 +3,7 @@
 #include "platform/shared_memory.h"
 
 #include <sys/shm.h>
+#include <unistd.h>
 
 static bool attach(nf_shared_memory *memory, int id)
 {
@@ -27,7 +28,8 @@ bool nf_shared_memory_open(nf_shared_memory *memory, uint32_t name, size_t size)
 {
     struct shmid_ds segment;
     int id = (int)(name - 1);
-    return shmctl(id, IPC_STAT, &segment) == 0 && segment.shm_segsz >= size && attach(memory, id);
+    return shmctl(id, IPC_STAT, &segment) == 0 && segment.shm_perm.cuid == geteuid() &&
+           segment.shm_segsz >= size && attach(memory, id);
 }
 
 void nf_shared_memory_close(nf_shared_memory *memory)

@@ -44,6 +44,27 @@ static D3DCOLOR sampled(IDirect3DDevice9 *device, void *texture, DWORD level, UI
     return test_device_pixel(device, x, 0);
 }
 
+TEST(an_update_after_drawing_is_seen_at_once)
+{
+    IDirect3DDevice9 *device = canvas_open_extended(), *reader = canvas_open_extended();
+    HANDLE handle = NULL;
+    IDirect3DTexture9 *drawn = shared_texture(device, D3DUSAGE_RENDERTARGET, &handle);
+    IDirect3DTexture9 *opened = shared_texture(reader, 0, &handle);
+    IDirect3DSurface9 *patch;
+    D3DLOCKED_RECT texels;
+    CALL(CreateOffscreenPlainSurface, 1, 1, D3DFMT_A8R8G8B8, D3DPOOL_SYSTEMMEM, &patch, NULL);
+    assert_ok(IDirect3DSurface9_LockRect(patch, &texels, NULL, 0));
+    *(D3DCOLOR *)texels.pBits = GREEN;
+    assert_ok(IDirect3DSurface9_UnlockRect(patch));
+    CALL(ColorFill, resources_level(drawn, 0), NULL, RED);
+    CALL(UpdateSurface, patch, NULL, resources_level(drawn, 0), NULL);
+    assert_int_equal(sampled(reader, opened, 0, 0), GREEN);
+    assert_int_equal(sampled(reader, opened, 0, CANVAS - 1), RED);
+    RELEASE(patch, opened, drawn);
+    test_device_release(reader);
+    test_device_release(device);
+}
+
 TEST(what_one_device_draws_another_samples_after_any_synchronisation)
 {
     static void (*const synchronisers[])(IDirect3DDevice9 *) = {wait_for_event, present, end_scene,
