@@ -477,3 +477,39 @@ TEST(creases_stay_closed_and_one_segment_changes_nothing)
     test_drop(can, finer, same, bare, adjacency);
     test_device_release(device);
 }
+
+/* With these normals the first side leaves its first corner along (1, 0, 0) - 0.6 * (0.6, 0, 0.8). */
+TEST(an_n_patch_gives_its_curved_slope_for_a_copy_of_the_positions)
+{
+    static const D3DVERTEXELEMENT9 COPIED[] = {
+        {0, 0, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_DEFAULT, D3DDECLUSAGE_POSITION},
+        {0, 12, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_DEFAULT, D3DDECLUSAGE_NORMAL},
+        {0, 24, D3DDECLTYPE_FLOAT3, D3DDECLMETHOD_PARTIALU, D3DDECLUSAGE_TANGENT},
+        D3DDECL_END()};
+    static const float CORNERS[3][9] = {
+        {0, 0, 0, 0.6f, 0, 0.8f, 0, 0, 0}, {1, 0, 0, 0, 0, 1, 1, 0, 0}, {0, 1, 0, 0, 0, 1, 0, 1, 0}};
+    IDirect3DDevice9 *device = test_mesh_device();
+    ID3DXPatchMesh *patches;
+    void *data;
+    assert_ok(D3DXCreatePatchMesh(&(D3DXPATCHINFO){D3DXPATCHMESH_NPATCH, D3DDEGREE_CUBIC}, 1, 3, 0, COPIED,
+                                  device, &patches));
+    assert_ok(ID3DXPatchMesh_LockVertexBuffer(patches, 0, &data));
+    memcpy(data, CORNERS, sizeof CORNERS);
+    assert_ok(ID3DXPatchMesh_UnlockVertexBuffer(patches));
+    assert_ok(ID3DXPatchMesh_LockIndexBuffer(patches, 0, &data));
+    memcpy(data, (WORD[]){0, 1, 2}, sizeof(WORD[3]));
+    assert_ok(ID3DXPatchMesh_UnlockIndexBuffer(patches));
+    ID3DXMesh *mesh = make_room(device, 1, 3, COPIED);
+    assert_ok(ID3DXPatchMesh_Tessellate(patches, 1, mesh));
+    nf_geometry result = test_mesh_read(mesh);
+    int found = 0;
+    for (DWORD i = 0; i < 3; i++) {
+        const nf_vec3 *vertex = (const nf_vec3 *)nf_geometry_vertex(&result, i);
+        if (nf_vec3_length(vertex[0]) == 0 && ++found)
+            assert_vector(vertex[2], (nf_vec3){0.64f, 0, -0.48f}, 1e-4);
+    }
+    assert_int_equal(found, 1);
+    nf_geometry_free(&result);
+    test_drop(mesh, patches);
+    test_device_release(device);
+}

@@ -33,11 +33,24 @@ static bool takes_slopes(const D3DVERTEXELEMENT9 *element)
     return element->Method >= D3DDECLMETHOD_PARTIALU && element->Method <= D3DDECLMETHOD_CROSSUV;
 }
 
+/* A .x file cannot say that two elements share their data, so it holds a copy. */
+static bool holds_positions(const nf_evaluator *self, const D3DVERTEXELEMENT9 *element)
+{
+    const nf_geometry *net = &self->job->patches.net;
+    bool same = true;
+    for (DWORD i = 0; same && element->Offset != self->position->Offset && i < net->vertex_count; i++) {
+        const BYTE *vertex = nf_geometry_vertex(net, i);
+        nf_vec3 own = nf_element_read3(element, vertex), position = nf_element_read3(self->position, vertex);
+        same = own.x == position.x && own.y == position.y && own.z == position.z;
+    }
+    return same;
+}
+
 static nf_net_kind kind_of(const nf_evaluator *self, const D3DVERTEXELEMENT9 *element)
 {
     if (self->job->patches.shape.info.PatchType != D3DXPATCHMESH_NPATCH)
         return NF_NET_OWN;
-    if (element == self->position || (takes_slopes(element) && element->Offset == self->position->Offset))
+    if (element == self->position || (takes_slopes(element) && holds_positions(self, element)))
         return NF_NET_CUBIC;
     return element == self->normal && self->job->quadratic_normals ? NF_NET_QUADRATIC : NF_NET_OWN;
 }
